@@ -1,0 +1,1 @@
+"""Cockpit for CloudCLI."""

@@ -1,0 +1,1 @@
+"""Readers of outside records. They give plain facts and hold no opinions."""

@@ -1,0 +1,53 @@
+"""The tags and fixed phrases that Claude Code itself puts in user rows. No agent's words are matched here."""
+
+import re
+
+INTERRUPT = "[Request interrupted by user"
+NOTIFICATION = "<task-notification>"
+COMMAND = ("<command-name>", "<command-message>")
+STOP_HOOK = "Stop hook feedback:"
+EXIT_COMMANDS = ("/exit", "/quit")
+TIMED_OUT = "Permission request timed out"
+NOT_TYPED = (
+    "<local-command-",
+    "<bash-input>",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<user-memory-input>",
+    "Unknown skill: ",
+    "Unknown slash command: ",
+)
+_CONTEXT_TAGS = ("ide_opened_file", "ide_selection", "system-reminder")
+_ATTACHED_FILES = "<files_input>"
+_SPACE = re.compile(r"\s+")
+
+
+def tag(text: str, name: str) -> str:
+    """The content of the first such tag."""
+    return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()
+
+
+def typed_text(blocks: list[str]) -> str:
+    """What is left of a message without the context that an editor or the host adds to it."""
+    text = "\n".join(blocks).strip()
+    start = 0
+    while name := next((name for name in _CONTEXT_TAGS if text.startswith(f"<{name}>", start)), None):
+        end = text.find(f"</{name}>", start)
+        if end < 0:
+            break
+        start = end + len(name) + 3
+        if space := _SPACE.match(text, start):
+            start = space.end()
+    return text[start:].partition(_ATTACHED_FILES)[0].rstrip()
+
+
+def command_line(text: str) -> str:
+    return f"{tag(text, 'command-name')} {tag(text, 'command-args')}".strip()
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def one_line(text: str, limit: int = 160) -> str:
+    return clip(_SPACE.sub(" ", text[: limit * 4]).strip(), limit)

@@ -1,0 +1,39 @@
+"""Which repository a folder belongs to, from git's own files."""
+
+import os
+from pathlib import Path
+
+from plugin_server.records.files import open_record
+
+_WORKTREE_FOLDERS = ("/.worktrees/", "/.claude/worktrees/")
+
+
+def repo_of(cwd: str, home: str) -> str:
+    """The main checkout behind `cwd`, or the folder itself outside git."""
+    if not os.path.isabs(cwd):
+        return cwd
+    for folder in (start := Path(cwd), *start.parents):
+        if str(folder) == home:
+            break  # dotfiles kept in git do not make every folder one project
+        if os.path.isdir(folder / ".git"):
+            return str(folder)
+        if os.path.isfile(folder / ".git"):
+            return _main_checkout(folder)
+    for marker in _WORKTREE_FOLDERS:
+        cwd = cwd.partition(marker)[0]
+    return cwd
+
+
+def _main_checkout(worktree: Path) -> str:
+    try:
+        own = worktree / _first_line(worktree / ".git").removeprefix("gitdir: ")
+        shared = Path(os.path.normpath(own / _first_line(own / "commondir")))
+    except (OSError, ValueError):
+        return str(worktree)  # a submodule, which is a repository of its own
+    return str(shared.parent if shared.name.startswith(".") else shared)
+
+
+def _first_line(path: Path) -> str:
+    file, _ = open_record(str(path), 2**20)
+    with file:
+        return os.fsdecode(file.readline()).strip()

@@ -1,0 +1,225 @@
+"""Fold a transcript's rows, in file order, into facts about its turns."""
+
+from plugin_server.records import markup, steps, work
+from plugin_server.records.facts import Call, Mark, Phase, Prompt, Transcript
+from plugin_server.records.rows import Block, Row, decode_row, texts_of
+
+KEPT_PROMPTS = 8
+PROMPT_LIMIT = 600
+KEPT_ANCHORS = 8
+ROOT = ""  # the parent of a first row
+PERSON = (None, "sdk", "human")
+_AFTER_REPLY: dict[str | None, Phase] = {
+    "end_turn": "ended",
+    "stop_sequence": "ended",
+    "refusal": "ended",
+    "max_tokens": "closing",
+    None: "closing",
+}
+
+
+def add_session_line(facts: Transcript, line: bytes, number: int) -> bool:
+    return _add_line(facts, line, number, sidechain=False)
+
+
+def add_agent_line(facts: Transcript, line: bytes, number: int) -> bool:
+    return _add_line(facts, line, number, sidechain=True)
+
+
+def _add_line(facts: Transcript, line: bytes, number: int, sidechain: bool) -> bool:
+    row = decode_row(line)
+    if row is None:
+        still_being_written = line.startswith(b"{") and not line.endswith(b"\n")
+        facts.broken |= not still_being_written and not line.isspace()
+        return False
+    if row.is_sidechain and not sidechain:
+        return True
+    if row.cwd and not facts.cwd:
+        facts.cwd = row.cwd
+    if row.uuid:
+        _trace(facts, row, row.uuid)
+    if reader := _READERS.get(row.type):
+        reader(facts, row, number)
+    return True
+
+
+def _trace(facts: Transcript, row: Row, uuid: str) -> None:
+    """Keep the chain of rows back to the last reply: an edited prompt forks from one of them."""
+    lineage = facts.lineage
+    if row.type == "assistant" or row.subtype == "compact_boundary":
+        facts.lineage = [uuid]
+    elif not lineage or lineage[-1] != row.parent_uuid:
+        facts.lineage = [row.parent_uuid or ROOT, uuid]
+    else:
+        lineage[KEPT_ANCHORS - 1 :] = [uuid]
+
+
+def _open_turn(facts: Transcript, mark: Mark) -> None:
+    facts.turns += 1
+    facts.opened = mark
+    facts.calls = {}
+    facts.command = ""
+    _move(facts, "open", mark)
+
+
+def _move(facts: Transcript, phase: Phase, mark: Mark) -> None:
+    facts.phase, facts.last, facts.exited = phase, mark, None
+    if phase not in ("open", "closing"):
+        work.close_foreground(facts, mark, "killed" if phase == "interrupted" else "lost")
+        facts.calls = {}
+
+
+def _add_prompt(facts: Transcript, text: str, mark: Mark, anchors: list[str]) -> None:
+    for index, earlier in enumerate(facts.prompts):
+        if not set(earlier.anchors).isdisjoint(anchors):
+            steps.rewind(facts, earlier)
+            del facts.prompts[index:]
+            break
+    text = markup.clip(text, PROMPT_LIMIT)
+    facts.prompts.append(Prompt(text, mark, anchors, steps.todos(facts)))
+    del facts.prompts[:-KEPT_PROMPTS]
+    facts.first_prompt = facts.first_prompt or text
+    facts.messages += 1
+    facts.missed = []
+
+
+def _person_speaks(facts: Transcript, row: Row, text: str, mark: Mark) -> None:
+    work.close_foreground(facts, mark, "lost")
+    _add_prompt(facts, text, mark, facts.lineage[:-1] if row.uuid else [])
+    del facts.lineage[:-1]
+    _open_turn(facts, mark)
+
+
+def _user(facts: Transcript, row: Row, number: int) -> None:
+    if row.message is None or row.is_compact_summary:
+        return
+    mark, content = row.mark(number), row.message.content
+    if not isinstance(content, str) and (results := [block for block in content if block.type == "tool_result"]):
+        for block in results:
+            _tool_result(facts, row, block, mark)
+        if any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
+            _move(facts, "interrupted", mark)
+        return
+    text = markup.typed_text(texts_of(content))
+    automatic = row.turn_origin not in PERSON or (row.origin is not None and row.origin.kind != "human")
+    if text.startswith(markup.NOTIFICATION):
+        work.notify(facts, text, mark)
+        automatic = True
+    if row.queue_transcript_only:
+        return
+    if automatic:
+        _open_turn(facts, mark)
+    elif row.is_meta:
+        if text.startswith(markup.STOP_HOOK):
+            _move(facts, "open", mark)
+    elif text.startswith(markup.INTERRUPT):
+        _move(facts, "interrupted", mark)
+    elif text.startswith(markup.COMMAND):
+        _command(facts, row, text, mark)
+    elif row.turn_origin or not text.startswith(markup.NOT_TYPED):
+        _person_speaks(facts, row, text or "(attachment)", mark)
+
+
+def _command(facts: Transcript, row: Row, text: str, mark: Mark) -> None:
+    line = markup.command_line(text)
+    if row.turn_origin or text.startswith("<command-message>"):
+        _person_speaks(facts, row, line, mark)
+    elif line in markup.EXIT_COMMANDS:
+        facts.exited = mark
+    else:
+        facts.command = markup.clip(line, PROMPT_LIMIT)  # built in, unless a reply follows
+
+
+def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:
+    if call := facts.calls.pop(block.tool_use_id, None):
+        if block.is_error and texts_of(block.content) == [markup.TIMED_OUT]:
+            facts.missed.append(Call(call.id, call.tool, call.input, mark))
+        elif call.tool in steps.TOOLS and not block.is_error:
+            steps.apply(facts, call, row, mark)
+    if call is None or call.tool in work.TOOLS:
+        work.apply_result(facts, call, row, block, mark)
+    if row.tool_ends_turn:
+        _move(facts, "ended", mark)
+    elif facts.phase in ("none", "open", "closing") and row.tool_call_ended != "end_unknown":
+        _move(facts, "open", mark)
+
+
+def _assistant(facts: Transcript, row: Row, number: int) -> None:
+    message = row.message
+    if message is None:
+        return
+    mark = row.mark(number)
+    if row.is_api_error_message:
+        facts.error = markup.one_line(" ".join(texts_of(message.content)))
+        _move(facts, "failed", mark)
+        return
+    if message.model == "<synthetic>":
+        return
+    if facts.command and facts.phase not in ("open", "closing"):
+        _add_prompt(facts, facts.command, mark, [])
+        _open_turn(facts, mark)
+    phase = _AFTER_REPLY.get(message.stop_reason, "open")
+    for block in () if isinstance(message.content, str) else message.content:
+        if block.type == "tool_use":
+            call = facts.calls[block.id] = Call(block.id, block.name, bytes(block.input), mark)
+            if block.id in facts.early_starts:
+                facts.early_starts.remove(block.id)
+                call.started = True
+            if block.name in work.AGENT_TOOLS:
+                work.launch_agent(facts, call)
+            phase = "open"
+        elif block.type != "text" and phase == "closing":
+            phase = "open"
+    _move(facts, "open" if facts.calls and phase == "closing" else phase, mark)
+
+
+def _system(facts: Transcript, row: Row, number: int) -> None:
+    if row.subtype == "turn_duration" and facts.phase in ("open", "closing"):
+        _move(facts, "ended", row.mark(number))
+    elif row.subtype == "stop_hook_summary" and facts.phase == "closing":
+        facts.phase = "ended"
+    elif row.subtype == "local_command" and markup.command_line("".join(texts_of(row.content))) in markup.EXIT_COMMANDS:
+        facts.exited = row.mark(number)
+
+
+def _attachment(facts: Transcript, row: Row, number: int) -> None:
+    queued = row.attachment
+    if queued is None or queued.type != "queued_command":
+        return
+    text = markup.typed_text(texts_of(queued.prompt))
+    from_person = queued.command_mode in (None, "prompt") and (queued.origin is None or queued.origin.kind == "human")
+    if text.startswith(markup.NOTIFICATION):
+        work.notify(facts, text, row.mark(number))
+    elif from_person and text and not queued.is_meta:
+        _add_prompt(facts, text, row.mark(number), [])
+
+
+def _queue_operation(facts: Transcript, row: Row, number: int) -> None:
+    if row.operation == "enqueue" and (text := "".join(texts_of(row.content))).startswith(markup.NOTIFICATION):
+        work.notify(facts, text, row.mark(number))
+
+
+def _call_started(facts: Transcript, row: Row, _number: int) -> None:
+    if call := facts.calls.get(row.tool_use_id or ""):
+        call.started = True
+    elif row.tool_use_id:  # a tool can start while the reply that calls it still streams
+        facts.early_starts = [*facts.early_starts[-31:], row.tool_use_id]
+
+
+def _title(facts: Transcript, row: Row, _number: int) -> None:
+    if row.custom_title is not None:
+        facts.custom_title = markup.one_line(row.custom_title, 500)
+    if row.ai_title:
+        facts.ai_title = markup.one_line(row.ai_title)
+
+
+_READERS = {
+    "user": _user,
+    "assistant": _assistant,
+    "system": _system,
+    "attachment": _attachment,
+    "queue-operation": _queue_operation,
+    "call-started": _call_started,
+    "custom-title": _title,
+    "ai-title": _title,
+}
