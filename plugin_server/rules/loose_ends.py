@@ -1,0 +1,61 @@
+"""What a session has left undone. One function for each kind."""
+
+import zlib
+from collections.abc import Iterator
+
+from plugin_server.records.facts import SessionRecords, Step
+from plugin_server.rules.jobs import Launch
+from plugin_server.rules.reasons import Standing
+from plugin_server.rules.verdict import Evidence, Finding, counted, key_of
+
+_HOW_IT_ENDED = {"failed": "failed", "killed": "was cut off", "lost": "was cut off"}
+
+
+def steps_of(records: SessionRecords) -> tuple[list[Step], Evidence]:
+    """The newer of the task files and the transcript's list: others can change the files, and they get deleted."""
+    transcript = records.transcript
+    newest = max(records.task_files, key=lambda path: records.cursors[path].modified, default=None)
+    if newest is None or records.cursors[newest].modified < transcript.steps_mark.at:
+        return transcript.steps, Evidence(records.path, transcript.steps_mark.line)
+    listed = (step for step in records.task_files.values() if step.status != "deleted")
+    return sorted(listed, key=lambda step: (len(step.id), step.id)), Evidence(newest)
+
+
+def unfinished_steps(standing: Standing) -> Iterator[Finding]:
+    records = standing.situation.records
+    steps, evidence = steps_of(records)
+    if left := [step for step in steps if step.status != "completed"]:
+        key = f"steps:{zlib.crc32(repr([(step.text, step.status) for step in left]).encode())}"
+        yield Finding("steps", f"{counted(len(left), 'step')} left", key, records.transcript.steps_mark.at, evidence)
+
+
+def failed_work(standing: Standing) -> Iterator[Finding]:
+    transcript = standing.situation.records.transcript
+    for launch in standing.jobs.launches:
+        work, job = launch.work, launch.job
+        is_recent = work.message >= transcript.messages if work.ended else work.began.line > transcript.asked.line
+        left_by_person = work.ended is None and job.status == "killed"
+        if not is_recent or work.on_purpose or work.status == "refused" or left_by_person:
+            continue
+        mark = work.ended or work.began
+        if job.status in _HOW_IT_ENDED:
+            text = f"{work.kind.capitalize()} {_HOW_IT_ENDED[job.status]}: {job.label}"
+            kind = "job" if work.kind in ("command", "monitor") else work.kind
+            yield Finding(kind, text, key_of(f"{job.id}", work.began), mark.at, job.evidence)
+        elif work.kind == "workflow":
+            yield from _failed_phases(launch, mark.at)
+
+
+def _failed_phases(launch: Launch, at: float) -> Iterator[Finding]:
+    failed = [member for member in launch.members if member.status == "failed"]
+    for phase, member in {member.phase: member for member in failed}.items():
+        names = ", ".join(each.label for each in failed if each.phase == phase)
+        yield Finding(
+            "phase", f"{phase or launch.job.label} failed: {names}", f"phase:{member.id}", at, member.evidence
+        )
+    if launch.work.failed_agents and not launch.members:
+        text = f"{counted(launch.work.failed_agents, 'agent')} failed: {launch.job.label}"
+        yield Finding("phase", text, f"phase:{launch.job.id}", at, launch.job.evidence)
+
+
+LOOSE_ENDS = (unfinished_steps, failed_work)

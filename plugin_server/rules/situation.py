@@ -1,0 +1,54 @@
+"""Everything that the rules may look at for one session."""
+
+from msgspec import Struct
+
+from plugin_server.records.facts import Process, SessionRecords
+
+
+class Notes(Struct, frozen=True):
+    """What the person did to a session, as the store keeps it. Times are in seconds; 0 is never."""
+
+    seen_at: float = 0
+    exited_at: float = 0  # they closed its terminal
+    archived_at: float = 0
+    name: str = ""
+    # The other two names at the time of `name`. If either differs now, it is the newer.
+    name_over_title: str = ""
+    name_over_listing: str = ""
+    dismissed: frozenset[str] = frozenset()
+
+
+class Listing(Struct, frozen=True, gc=False):
+    """A session as CloudCLI lists it."""
+
+    host_id: str
+    provider: str
+    name: str
+    folder: str
+    indexed: bool  # the host has found its transcript
+    updated: float
+    archived: bool
+    archived_project: str  # the project's id, if the whole project is archived
+
+
+class Situation(Struct):
+    records: SessionRecords
+    now: float
+    first_run: float
+    processes: list[Process] = []  # dead ones too: a killed process leaves its file
+    registry_problem: str = ""
+    notes: Notes = Notes()
+    listing: Listing | None = None
+
+    @property
+    def provider(self) -> str:
+        return self.listing.provider if self.listing else "claude"
+
+    @property
+    def live(self) -> list[Process]:
+        return [process for process in self.processes if process.alive]
+
+    def exited_after(self, moment: float) -> bool:
+        """Whether the person has left the session's terminal since then."""
+        exit_row = self.records.transcript.exited
+        return self.notes.exited_at > moment or (exit_row is not None and exit_row.at >= moment)

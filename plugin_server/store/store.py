@@ -1,0 +1,96 @@
+"""The one owner of writes to the store."""
+
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from plugin_server.errors import Refusal, cause_of
+from plugin_server.places import Places
+from plugin_server.rules.situation import Notes
+from plugin_server.store.schema import migrate
+
+_COLUMNS = ("seen_at", "exited_at", "archived_at", "name", "name_over_title", "name_over_listing")
+_NO_NOTES = Notes()
+
+
+class Store:
+    """Held in memory and written through. One that cannot be opened is left alone: it is empty and refuses writes."""
+
+    def __init__(self, places: Places) -> None:
+        self._path = places.store
+        self._db: sqlite3.Connection | None = None
+        self._notes: dict[str, Notes] = {}
+        self.groups: dict[str, str] = {}
+        self.first_run = time.time()
+        self.problem = ""
+        try:
+            places.make_state()
+            db = sqlite3.connect(self._path, check_same_thread=False)
+            migrate(db)
+            self._load(db)
+            self._db = db
+        except (OSError, sqlite3.Error, Refusal) as error:
+            self.problem = f"Cannot open {self._path}: {cause_of(error)}"
+
+    def _load(self, db: sqlite3.Connection) -> None:
+        (self.first_run,) = db.execute("SELECT value FROM facts WHERE name = 'first_run'").fetchone()
+        self.groups = dict(db.execute("SELECT repo, name FROM repo_groups"))
+        self._notes = {
+            row[0]: Notes(*row[1:]) for row in db.execute(f"SELECT session, {', '.join(_COLUMNS)} FROM notes")
+        }
+        dismissed = defaultdict(set)
+        for session, key in db.execute("SELECT session, key FROM dismissals"):
+            dismissed[session].add(key)
+        for session, keys in dismissed.items():
+            self._notes[session] = replace(self.notes(session), dismissed=frozenset(keys))
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        if self._db is None:
+            raise Refusal(self.problem)
+        try:
+            with self._db:
+                yield self._db
+        except sqlite3.Error as error:
+            self.problem = f"Cannot write {self._path}: {error}"
+            raise Refusal(self.problem) from error
+        self.problem = ""
+
+    def notes(self, session: str) -> Notes:
+        return self._notes.get(session, _NO_NOTES)
+
+    def note(self, session: str, **changes: float | str) -> None:
+        notes = replace(self.notes(session), **changes)
+        with self._writing() as db:
+            db.execute("INSERT OR IGNORE INTO notes (session) VALUES (?)", (session,))
+            assignments = ", ".join(f"{column} = ?" for column in changes)
+            db.execute(f"UPDATE notes SET {assignments} WHERE session = ?", (*changes.values(), session))
+        self._notes[session] = notes
+
+    def set_dismissed(self, session: str, keys: Iterable[str], dismissed: bool) -> None:
+        chosen, notes = frozenset(keys), self.notes(session)
+        add, remove = (
+            "INSERT OR IGNORE INTO dismissals VALUES (?, ?)",
+            "DELETE FROM dismissals WHERE session = ? AND key = ?",
+        )
+        with self._writing() as db:
+            db.executemany(add if dismissed else remove, ((session, key) for key in chosen))
+        self._notes[session] = replace(
+            notes, dismissed=notes.dismissed | chosen if dismissed else notes.dismissed - chosen
+        )
+
+    def group(self, repo: str, name: str | None) -> None:
+        """Put a repository in a group, or with None on its own."""
+        with self._writing() as db:
+            db.execute("DELETE FROM repo_groups WHERE repo = ?", (repo,))
+            if name:
+                db.execute("INSERT INTO repo_groups VALUES (?, ?)", (repo, name))
+        self.groups = {key: value for key, value in (self.groups | {repo: name}).items() if value}
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
