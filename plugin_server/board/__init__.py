@@ -1,0 +1,1 @@
+"""The live model: watch, re-read what changed, publish differences."""

@@ -1,0 +1,3 @@
+from plugin_server.cli.main import main
+
+main(prog_name="cockpit")

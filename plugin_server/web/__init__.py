@@ -1,0 +1,1 @@
+"""The server that pages and commands talk to."""

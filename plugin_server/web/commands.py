@@ -1,0 +1,28 @@
+"""Every command that a page can send."""
+
+from pydantic import BaseModel, Field
+
+from plugin_server.web import session_commands as session
+from plugin_server.web import view_commands as view
+
+
+class Request(BaseModel):
+    id: int
+    token: str = ""
+    command: (
+        view.Heartbeat
+        | view.Watch
+        | view.ListShelf
+        | view.Search
+        | view.SearchConversations
+        | view.ListTopics
+        | view.GroupRepo
+        | session.Locate
+        | session.Rename
+        | session.Move
+        | session.Archive
+        | session.Restore
+        | session.Delete
+        | session.Fork
+        | session.Dismiss
+    ) = Field(discriminator="do")
