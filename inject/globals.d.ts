@@ -1,0 +1,3 @@
+// Filled in by build.mjs.
+declare const STYLES: string;
+declare const BUILD: string;

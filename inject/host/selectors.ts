@@ -1,0 +1,26 @@
+// Every selector for the host's page. No other file names one.
+const SHELL = "#root > .fixed.inset-0";
+const DRAWER = `${SHELL} > .fixed.inset-0.z-50`;
+
+export const HOST = {
+  root: "#root",
+  shell: SHELL,
+  sessionList: `${SHELL} .flex-shrink-0:has(> .nav-divider) + .overscroll-contain`,
+  collapsedRail: `${SHELL} button:has(> .lucide-panel-left-open)`,
+  openDrawer: `${DRAWER}.visible`,
+  drawerBackdrop: `${DRAWER}.visible > button`,
+  menuButton: ".pwa-menu-button",
+  chatTab: `${SHELL} .pwa-header-safe [role="tab"]`,
+} as const;
+
+/** The host's list, and the tabs and search that drive it, given a guest placed just before that list. */
+export const listBehind = (guest: string): string =>
+  `${guest} + .overscroll-contain, .flex-shrink-0:has(+ ${guest}) > div > .space-y-2`;
+
+export const find = (name: keyof typeof HOST): HTMLElement | null => document.querySelector(HOST[name]);
+
+/** What a signed-in page should have and does not, for `cockpit doctor`. */
+export function missingAnchors(): string[] {
+  const isDrawn = find("shell") !== null;
+  return isDrawn && !find("sessionList") && !find("collapsedRail") ? ["sessionList"] : [];
+}

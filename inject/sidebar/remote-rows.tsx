@@ -1,0 +1,56 @@
+// Rows that the page does not hold: a shelf or a search, asked for a part at a time.
+import { useEffect, useState } from "preact/hooks";
+import { epoch, layout, rows } from "../core/board";
+import { request } from "../core/connection";
+import type { Row, RowPage } from "../core/protocol";
+import { useHeld } from "./hold";
+import { SessionRow } from "./row";
+
+const PART = 50;
+
+interface RemoteRowsProps {
+  command: { do: string } & Record<string, unknown>;
+  /** Ask once for everything, instead of again whenever the board changes. */
+  once?: boolean;
+  whenEmpty?: string;
+}
+
+export function RemoteRows({ command, once, whenEmpty }: RemoteRowsProps) {
+  const [limit, setLimit] = useState(PART);
+  const [answer, setAnswer] = useState<{ to: string; page?: RowPage; error?: string }>();
+  const asked = JSON.stringify(once ? command : { ...command, limit });
+  const changes = once ? [] : [epoch.value, layout.revision.value, layout.sections.value];
+  useEffect(() => {
+    let wanted = true;
+    request<RowPage>(JSON.parse(asked)).then(
+      (page) => wanted && setAnswer({ to: asked, page }),
+      (error: Error) => wanted && setAnswer({ to: asked, error: error.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [asked, ...changes]);
+  const page = useHeld(answer?.page, answer?.page && answer.to);
+  if (!page) return <p class="cp-empty">{answer?.error ?? "Looking…"}</p>;
+  const latest = new Map(answer?.page?.rows.map((row) => [row.id, row]));
+  return (
+    <>
+      <ul>
+        {page.rows.map((row) => (
+          <FoundRow key={row.id} found={latest.get(row.id) ?? row} gone={!latest.has(row.id)} />
+        ))}
+      </ul>
+      {!page.total && <p class="cp-empty">{whenEmpty}</p>}
+      {page.total > page.rows.length && (
+        <button type="button" class="cp-more" onClick={() => setLimit(limit + PART)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+function FoundRow({ found, gone }: { found: Row; gone: boolean }) {
+  const live = rows.get(found.id)?.value;
+  return <SessionRow row={live && !live.gone ? { ...live, passage: found.passage } : found} gone={gone} withTopic />;
+}

@@ -1,0 +1,75 @@
+import { FolderTree, List, Search, SlidersHorizontal, SquarePen, X } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { useEscape } from "../ui/escape";
+import { Choice, closeSheet, openSheet } from "../ui/sheet";
+import { openGroups } from "./groups";
+import { startSession } from "./new-session";
+import { query, showTopics } from "./view";
+
+function clear() {
+  query.value = "";
+}
+
+export function Toolbar() {
+  const box = useRef<HTMLDivElement>(null);
+  useEscape(box, clear);
+  return (
+    <div class="cp-toolbar">
+      <div class="cp-search" ref={box}>
+        <Search />
+        <input
+          type="search"
+          aria-label="Search sessions"
+          placeholder="Search"
+          maxLength={200}
+          autocomplete="off"
+          autocapitalize="off"
+          value={query.value}
+          onInput={(event) => {
+            query.value = event.currentTarget.value;
+          }}
+        />
+        {query.value && (
+          <button type="button" class="cp-icon-button" aria-label="Clear search" onClick={clear}>
+            <X />
+          </button>
+        )}
+      </div>
+      <button
+        type="button"
+        class="cp-icon-button"
+        aria-label="New session"
+        title="New session"
+        onClick={(event) => startSession(event.currentTarget)}
+      >
+        <SquarePen />
+      </button>
+      <button
+        type="button"
+        class="cp-icon-button"
+        aria-label="List options"
+        title="List options"
+        onClick={(event) => openSheet("List options", <Options />, event.currentTarget)}
+      >
+        <SlidersHorizontal />
+      </button>
+    </div>
+  );
+}
+
+function Options() {
+  const useHostList = () => {
+    closeSheet();
+    showTopics(false);
+  };
+  return (
+    <>
+      <Choice icon={FolderTree} onClick={openGroups}>
+        Group repositories
+      </Choice>
+      <Choice icon={List} onClick={useHostList}>
+        Use CloudCLI's list
+      </Choice>
+    </>
+  );
+}

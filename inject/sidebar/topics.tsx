@@ -1,0 +1,82 @@
+import { useSignal } from "@preact/signals";
+import { ChevronRight } from "lucide-preact";
+import { layout, rows } from "../core/board";
+import type { Section } from "../core/protocol";
+import { useHeld } from "./hold";
+import { RemoteRows } from "./remote-rows";
+import { LiveRow } from "./row";
+import { tab } from "./view";
+
+export function Topics() {
+  const { group = null, earlier = 0, archived = 0 } = tab.value ?? {};
+  const repos = layout.repos.value;
+  const inTab = (id: string) => group === null || repos[rows.get(id)?.peek().repo ?? ""]?.group === group;
+  const live = layout.sections.value
+    .map(({ topic, ids }) => ({ topic, ids: ids.filter(inTab) }))
+    .filter(({ ids }) => ids.length);
+  const held = useHeld({ sections: live, earlier, archived }, live.length ? group : 0);
+  const placed = new Set(held.sections.flatMap(({ ids }) => ids));
+  const arrivals = live.flatMap(({ ids }) => ids.filter((id) => !placed.has(id)));
+  return (
+    <>
+      {held.sections.map((section) => (
+        <Topic key={section.topic ?? ""} {...section} />
+      ))}
+      {!held.sections.length && layout.loading.value === null && !layout.problems.value.length && (
+        <p class="cp-empty">{earlier || archived ? "Nothing current." : "No sessions yet. Start one above."}</p>
+      )}
+      {held.earlier > 0 && <Shelf shelf="earlier" name="Earlier" count={earlier} group={group} />}
+      {held.archived > 0 && <Shelf shelf="archived" name="Archived" count={archived} group={group} />}
+      {arrivals.length > 0 && (
+        <section aria-label="Just in">
+          <h2 class="cp-heading">Just in</h2>
+          <ul>
+            {arrivals.map((id) => (
+              <LiveRow key={id} id={id} withTopic />
+            ))}
+          </ul>
+        </section>
+      )}
+    </>
+  );
+}
+
+function Topic({ topic, ids }: Section) {
+  const name = topic ?? "No topic";
+  return (
+    <section aria-label={name}>
+      <h2 class="cp-heading" data-topic={topic ?? undefined} dir="auto">
+        {name}
+      </h2>
+      <ul>
+        {ids.map((id) => (
+          <LiveRow key={id} id={id} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+interface ShelfProps {
+  shelf: "earlier" | "archived";
+  name: string;
+  count: number;
+  group: string | null;
+}
+
+function Shelf({ shelf, name, count, group }: ShelfProps) {
+  const isOpen = useSignal(false);
+  const toggle = () => {
+    isOpen.value = !isOpen.value;
+  };
+  return (
+    <section aria-label={name}>
+      <button type="button" class="cp-shelf" aria-expanded={isOpen.value} onClick={toggle}>
+        <ChevronRight />
+        {name}
+        <span>{count}</span>
+      </button>
+      {isOpen.value && <RemoteRows command={{ do: "shelf", shelf, group }} />}
+    </section>
+  );
+}
