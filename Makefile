@@ -1,0 +1,62 @@
+PYTHON ?= python3
+PORT ?= 3001
+BIN := .venv/bin
+HOST_MODULES := e2e/host/node_modules
+SDK_CLAUDE = $(firstword $(wildcard $(CURDIR)/$(HOST_MODULES)/@anthropic-ai/claude-agent-sdk-*/claude))
+CLOUDCLI := $(shell command -v cloudcli)
+PRIVATE_CLOUDCLI := e2e/host/private/dist-server/server/modules/cli/cli.js
+
+.PHONY: run demo test check build screenshots bench
+
+run: build $(if $(CLOUDCLI),,$(PRIVATE_CLOUDCLI))
+	$(BIN)/cockpit install
+	HOST=127.0.0.1 SERVER_PORT=$(PORT) CLAUDE_CLI_PATH="$${CLAUDE_CLI_PATH:-$$(command -v claude || echo '$(SDK_CLAUDE)')}" \
+		$(if $(CLOUDCLI),"$(CLOUDCLI)",node $(PRIVATE_CLOUDCLI))
+
+demo: build $(HOST_MODULES)/.installed
+	$(BIN)/python -m e2e.demo
+
+test: check .venv/.browser $(HOST_MODULES)/.installed
+	$(BIN)/pytest -n 2
+
+check: build .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	npx biome ci --error-on-warnings
+	npx tsc
+
+screenshots: build .venv/.browser $(HOST_MODULES)/.installed
+	$(BIN)/python -m e2e.screenshots
+
+bench: build .venv/.browser $(HOST_MODULES)/.installed
+	$(BIN)/python -m e2e.bench $(BENCH)
+
+build: .venv/.installed node_modules/.installed
+	npm run --silent build
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+.venv/.browser: .venv/.dev
+	command -v "$${CHROMIUM:-chromium}" chromium-browser google-chrome | grep -q . || $(BIN)/playwright install chromium
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --include=dev --ignore-scripts
+	touch $@
+
+$(HOST_MODULES)/.installed: e2e/host/package-lock.json
+	cd e2e/host && npm ci
+	touch $@
+
+# A copy, because Cockpit edits the page of the CloudCLI it runs in and the tests need one untouched.
+$(PRIVATE_CLOUDCLI): $(HOST_MODULES)/.installed
+	rm -rf e2e/host/private
+	cp -R $(HOST_MODULES)/@cloudcli-ai/cloudcli e2e/host/private

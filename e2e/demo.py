@@ -1,0 +1,84 @@
+"""`make demo`: real CloudCLI and Claude Code on a scratch HOME, with invented sessions in every state."""
+
+import argparse
+import contextlib
+import os
+import signal
+import threading
+import time
+
+from e2e.rig.lab import ACCOUNT, Lab
+from e2e.rig.model import agent, bash, call, fail, question, say, steps
+
+TEN_DAYS = 10 * 86400
+
+
+def populate(lab):
+    """Gives the sessions by title."""
+    sessions = {}
+
+    def start(name, repo, prompt, *replies, **options):
+        session = sessions[name.rpartition("] ")[2]] = lab.chat(prompt, *replies, name=name, repo=repo, **options)
+        return session
+
+    old = start("[checkout] old basket cleanup", "shop", "Remove the old basket code", say("Removed.")).done()
+    os.utime(old.path, (time.time() - TEN_DAYS,) * 2)
+    start("why is CI slow", "infra", "Why is CI slow?", say("Most of the time goes on restoring the cache.")).done()
+    damaged = start("import supplier list", "books", "Import the supplier list", say("Imported.")).done()
+    damaged.path.write_bytes(b"\x00\xff not a transcript\n")
+
+    refused = fail("Your credit balance is too low to access the Anthropic API.")
+    start("[backups] restore drill", "infra", "Run the restore drill", refused).done()
+
+    start("[search] synonyms list", "shop", "Draft a list of synonyms", say("Forty pairs are drafted.")).done()
+    left = steps(2, "Export the catalogue", "Build the new index", "Compare results", "Switch the alias")
+    start("[search] reindex catalogue", "infra", "Reindex the catalogue", *left, say("The index is built.")).next(
+        "complete"
+    )
+
+    start(
+        "[checkout] coupon rounding", "shop", "Fix the coupon rounding", say("It rounds once now, at the end.")
+    ).done()
+    card = lab.model.on("Run the card tests", bash("./job.sh cards"))
+    wallet = lab.model.on("Run the wallet tests", bash("./job.sh wallets"))
+    both = agent("Test card payments", card) + agent("Test wallet payments", wallet, model="haiku")
+    start("[checkout] payment tests", "shop", "Test each payment method", both, say("Two agents are on it.")).next(
+        "complete"
+    )
+    asked = question("Keep guest checkout?", ("Keep it", "No account needed"), ("Drop it", "Everyone signs in"))
+    start(
+        "[checkout] sign-in step", "shop", "Simplify the sign-in step", call("AskUserQuestion", questions=[asked])
+    ).next("permission_request")
+
+    start("[vat-return] Q3 receipts", "books", "Collect the Q3 receipts", say("All 214 receipts are filed.")).done()
+    going = steps(3, "Fetch payouts", "Fetch orders", "Match by reference", "Match by amount", "Write the report")
+    start(
+        "[vat-return] reconcile payouts",
+        "books",
+        "Reconcile the payouts",
+        *going,
+        bash("./job.sh match", "Match by amount"),
+    ).wrote("job.sh match")
+    deploy = say("The new rates pass the tests. Deploying them to staging.") + bash("./deploy.sh", "Deploy the rates")
+    start("[vat-return] new tax rates", "shop", "Roll out the new tax rates", deploy, say("Deployed.")).next(
+        "permission_request"
+    )
+    return sessions
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=3002)
+    port = parser.parse_args().port
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), Lab(port) as lab:
+        print("Starting CloudCLI and a dozen sessions...", flush=True)
+        populate(lab.install().start().await_plugin())
+        print(
+            f"Open {lab.url} and sign in as {ACCOUNT['username']} / {ACCOUNT['password']}. Ctrl-C ends it.", flush=True
+        )
+        threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()
