@@ -112,7 +112,7 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
     elif row.is_meta:
         if text.startswith(markup.STOP_HOOK):
             _move(facts, "open", mark)
-    elif text.startswith(markup.INTERRUPT):
+    elif text.startswith(markup.INTERRUPT) and not row.turn_origin:
         _move(facts, "interrupted", mark)
     elif text.startswith(markup.COMMAND):
         _command(facts, row, text, mark)

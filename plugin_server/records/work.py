@@ -119,21 +119,19 @@ def _launch(facts: Transcript, kind: WorkKind, task_id: str, call: Call | None, 
     return work
 
 
-def notify(facts: Transcript, text: str, mark: Mark) -> None:
-    for notice in text.split(markup.NOTIFICATION)[1:]:
-        # What follows the summary is the task's own output, which may quote anything.
-        head = notice.partition("<summary>")[0]
-        status = _ENDS.get(markup.tag(head, "status"))
-        if status is None:
-            continue
-        task_id = markup.tag(head, "task-id")
-        if work := _find(facts, task_id) or facts.work.get(markup.tag(head, "tool-use-id")):
-            work.background = True
-            _end(facts, work, status, mark)
-            if failed := _FAILED_AGENTS.search(notice.rpartition("<usage>")[2]):
-                work.failed_agents = int(failed[1])
-        else:  # a quick command can end before the row that launches it is written
-            facts.early_ends = dict([*list(facts.early_ends.items())[-31:], (task_id, status)])
+def notify(facts: Transcript, notice: str, mark: Mark) -> None:
+    # What follows the summary is the task's own output, which may quote anything.
+    head = notice.partition("<summary>")[0]
+    status, task_id = _ENDS.get(markup.tag(head, "status")), markup.tag(head, "task-id")
+    if status is None:
+        return
+    if work := _find(facts, task_id) or facts.work.get(markup.tag(head, "tool-use-id")):
+        work.background = True
+        _end(facts, work, status, mark)
+        if failed := _FAILED_AGENTS.search(notice.rpartition("<usage>")[2]):
+            work.failed_agents = int(failed[1])
+    else:  # a quick command can end before the row that launches it is written
+        facts.early_ends = dict([*list(facts.early_ends.items())[-31:], (task_id, status)])
 
 
 def close_foreground(facts: Transcript, mark: Mark, status: WorkStatus) -> None:
