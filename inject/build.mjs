@@ -23,8 +23,9 @@ const build = createHash("sha256").update(app).digest("hex").slice(0, 12);
 const BUILD = JSON.stringify(build);
 
 mkdirSync(OUT, { recursive: true });
+copyFileSync("manifest.json", `${OUT}/manifest.json`);
 writeFileSync(`${OUT}/app.js`, app);
 writeFileSync(`${OUT}/build-id`, build);
 writeFileSync(`${OUT}/loader.js`, bundle("inject/loader/index.ts", { format: "iife", define: { BUILD } }));
+// Last, because the launcher restarts the server when this file changes.
 writeFileSync(`${OUT}/tab.js`, bundle("inject/tab/index.tsx", { define: { BUILD, ...styles("styles/tab.css") } }));
-copyFileSync("manifest.json", `${OUT}/manifest.json`);

@@ -103,7 +103,9 @@ class Log:
         return self.user(text, turnOrigin="sdk", **fields)
 
     def reply(self, text="Done.", stop="end_turn", **fields):
-        return self.row("assistant", message={"content": [{"type": "text", "text": text}], "stop_reason": stop}, **fields)
+        return self.row(
+            "assistant", message={"content": [{"type": "text", "text": text}], "stop_reason": stop}, **fields
+        )
 
     def turn(self, text="Do it"):
         return self.prompt(text).reply()

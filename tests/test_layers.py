@@ -34,4 +34,11 @@ def test_a_layer_imports_only_those_below_it(layer):
 
 
 def test_rules_have_no_way_to_the_disk_or_the_clock():
-    assert not {parts[0] for parts in imports_of("rules")} & {"os", "time", "pathlib", "sqlite3", "subprocess", "asyncio"}
+    assert not {parts[0] for parts in imports_of("rules")} & {
+        "os",
+        "time",
+        "pathlib",
+        "sqlite3",
+        "subprocess",
+        "asyncio",
+    }

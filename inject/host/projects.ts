@@ -8,34 +8,27 @@ export interface Project {
 
 interface ListProps {
   projects: Project[];
+  isLoading: boolean;
   onNewSession(project: Project): void;
   onSessionDelete(hostId: string): void;
   onRefresh(): void;
 }
 
 interface Fiber {
-  return: Fiber | null;
-  alternate: Fiber | null;
-  stateNode?: { current?: Fiber };
+  child: Fiber | null;
+  sibling: Fiber | null;
+  stateNode: { current: Fiber };
   memoizedProps?: Partial<ListProps> | null;
 }
 
-function top(fiber: Fiber): Fiber {
-  return fiber.return ? top(fiber.return) : fiber;
-}
-
+/** From the root, because a node's own link into React may lead to the render before. */
 export function hostList(): ListProps | undefined {
-  const node = find("sessionList") ?? find("collapsedRail") ?? {};
-  let fiber = Object.entries(node).find(([key]) => key.startsWith("__reactFiber$"))?.[1] as Fiber | null | undefined;
-  while (
-    fiber &&
-    !(fiber.memoizedProps?.onRefresh && fiber.memoizedProps.onSessionDelete && fiber.memoizedProps.projects)
-  ) {
-    fiber = fiber.return;
+  const container = Object.entries(find("root") ?? {}).find(([key]) => key.startsWith("__reactContainer$"));
+  const queue = container ? [(container[1] as Fiber).stateNode.current] : [];
+  for (const fiber of queue) {
+    const props = fiber.memoizedProps;
+    if (props?.projects && props.onNewSession && props.onSessionDelete && props.onRefresh) return props as ListProps;
+    for (let child = fiber.child; child; child = child.sibling) queue.push(child);
   }
-  if (!fiber) return undefined;
-  // React keeps two copies of each component, and a node may point at the one from the render before.
-  const root = top(fiber);
-  const current = root.stateNode?.current === root ? fiber : (fiber.alternate ?? fiber);
-  return current.memoizedProps as ListProps;
+  return undefined;
 }

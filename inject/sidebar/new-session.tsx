@@ -15,7 +15,8 @@ function start(project: Project | undefined) {
   hostList()?.onNewSession(project);
 }
 
-export function startSession(button: Element): void {
+export async function startSession(button: Element): Promise<void> {
+  while (hostList()?.isLoading) await new Promise(requestAnimationFrame);
   const projects = hostList()?.projects ?? [];
   if (!projects.length) {
     showTopics(false);

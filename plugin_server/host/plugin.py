@@ -32,7 +32,7 @@ def install(places: Places) -> str:
                 Path(draft, location.PLUGIN).rename(target)
     except OSError as error:
         raise Refusal(f"Cannot write {target}: {cause_of(error)}") from error
-    return f"Installed in {target}.\n{_next_step(places)}"
+    return f"Installed in {target}.\n{_next_step(places, is_upgrade=bool(existing))}"
 
 
 def _copy_into(folder: Path) -> None:
@@ -45,9 +45,11 @@ def _copy_into(folder: Path) -> None:
     (folder / "interpreter").write_text(sys.executable)
 
 
-def _next_step(places: Places) -> str:
+def _next_step(places: Places, is_upgrade: bool) -> str:
     if not location.is_enabled(places):
         return "It is switched off: switch it on in CloudCLI under Settings, Plugins, then reload."
+    if is_upgrade and ask_server(places, {"do": "health"}):
+        return "The running server is changing to this version."
     if location.marked_host(places):
         return "Restart CloudCLI, or switch Cockpit off and on under Settings, Plugins. Then reload."
     return "Start CloudCLI and open it."

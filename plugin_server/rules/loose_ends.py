@@ -8,6 +8,7 @@ from plugin_server.rules.jobs import Launch
 from plugin_server.rules.reasons import Standing
 from plugin_server.rules.verdict import Evidence, Finding, counted, key_of
 
+EXIT_TAKES = 5  # seconds
 _HOW_IT_ENDED = {"failed": "failed", "killed": "was cut off", "lost": "was cut off"}
 
 
@@ -34,8 +35,7 @@ def failed_work(standing: Standing) -> Iterator[Finding]:
     for launch in standing.jobs.launches:
         work, job = launch.work, launch.job
         is_recent = work.message >= transcript.messages if work.ended else work.began.line > transcript.asked.line
-        left_by_person = work.ended is None and job.status == "killed"
-        if not is_recent or work.on_purpose or work.status == "refused" or left_by_person:
+        if not is_recent or work.on_purpose or work.status == "refused" or _left_by_person(standing, launch):
             continue
         mark = work.ended or work.began
         if job.status in _HOW_IT_ENDED:
@@ -44,6 +44,12 @@ def failed_work(standing: Standing) -> Iterator[Finding]:
             yield Finding(kind, text, key_of(f"{job.id}", work.began), mark.at, job.evidence)
         elif work.kind == "workflow":
             yield from _failed_phases(launch, mark.at)
+
+
+def _left_by_person(standing: Standing, launch: Launch) -> bool:
+    """A terminal that is closed records the jobs that it kills only if it has the time."""
+    ended, exited_at = launch.work.ended, standing.situation.notes.exited_at
+    return launch.job.status == "killed" and (ended is None or abs(ended.at - exited_at) < EXIT_TAKES)
 
 
 def _failed_phases(launch: Launch, at: float) -> Iterator[Finding]:

@@ -14,8 +14,8 @@ NAME_LIMIT = 500  # the host's
 
 
 def _topic(text: str) -> str:
-    topic, _ = names.split(f"[{text.removeprefix('[').removesuffix(']')}]")
-    if topic is None:
+    topic, title = names.split(f"[{text.removeprefix('[').removesuffix(']')}]")
+    if topic is None or title != topic:  # a bracket inside it would leave a title over
         raise ValueError(f"use up to {names.TOPIC_LIMIT} characters, without brackets or #")
     return topic
 

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from plugin_server.errors import Refusal
 from plugin_server.host import injection
 
-PAGE = b'<!doctype html>\r\n<head>\n<!-- <script>\xc3\xa9 -->\n<title>\xe2\x80\xa8</title> <link href="a.css"></head><body></body>'
+PAGE = (
+    b"<!doctype html>\r\n<head>\n<!-- <script>\xc3\xa9 -->\n"
+    b'<title>\xe2\x80\xa8</title> <link href="a.css"></head><body></body>'
+)
 
 
 @pytest.fixture

@@ -74,8 +74,15 @@ def test_windows_line_ends_and_no_last_newline(home):
 
 def test_what_is_and_is_not_a_prompt(home):
     log = home.session()
-    log.user([{"type": "text", "text": "<ide_selection>x</ide_selection>"}, {"type": "text", "text": "Explain"}]).reply()
-    for harness in ("<bash-input>ls</bash-input>", "<local-command-stdout>x", "Unknown skill: x", "<command-name>/cost"):
+    log.user(
+        [{"type": "text", "text": "<ide_selection>x</ide_selection>"}, {"type": "text", "text": "Explain"}]
+    ).reply()
+    for harness in (
+        "<bash-input>ls</bash-input>",
+        "<local-command-stdout>x",
+        "Unknown skill: x",
+        "<command-name>/cost",
+    ):
         log.user(harness)
     log.user("Summary", isCompactSummary=True).user("Caveat", isMeta=True).user("Warmup", isSidechain=True)
     log.user("<command-name>/goal</command-name><command-args>ship</command-args>").reply()

@@ -44,14 +44,18 @@ def test_a_question_waits_even_where_the_status_file_does_not_say_so(home):
 @pytest.mark.parametrize("cause", ["missed_prompt", "api_error", "died"])
 def test_the_persons_next_message_clears(home, cause):
     log = home.session().prompt()
-    {"missed_prompt": lambda: log.time_out().reply(), "api_error": log.error, "died": lambda: log.agent().reply()}[cause]()
+    {"missed_prompt": lambda: log.time_out().reply(), "api_error": log.error, "died": lambda: log.agent().reply()}[
+        cause
+    ]()
     assert kinds(log.verdict().reasons) == [cause]
     assert log.turn("Carry on").verdict().state == "ready"
 
 
 def test_an_automatic_turn_or_a_built_in_command_clears_no_missed_prompt(home):
     log = home.session().prompt().time_out().reply()
-    log.user("Look at the queue", isMeta=True, turnOrigin="scheduled").reply().user("<command-name>/model</command-name>")
+    log.user("Look at the queue", isMeta=True, turnOrigin="scheduled").reply().user(
+        "<command-name>/model</command-name>"
+    )
     assert kinds(log.verdict().reasons) == ["missed_prompt"]
 
 

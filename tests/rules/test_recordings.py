@@ -19,9 +19,14 @@ def test_a_recorded_situation_reads_as_it_was(home, case):
         "title": join(verdict.topic, verdict.title),
         "background": sum(each.status == "running" and not each.workflow for each in verdict.agents + verdict.jobs),
     }
-    assert {key: found[key] for key in found if key in expected} == {key: expected[key] for key in found if key in expected}
+    assert {key: found[key] for key in found if key in expected} == {
+        key: expected[key] for key in found if key in expected
+    }
     if "agents" in expected:  # a resume records a lost agent as stopped
-        assert [each.status for each in verdict.agents] in (expected["agents"], ["killed"] * (case == "agent-killed/resumed"))
+        assert [each.status for each in verdict.agents] in (
+            expected["agents"],
+            ["killed"] * (case == "agent-killed/resumed"),
+        )
     assert home.verdict(expected["session_id"]) == verdict, "the cache gives another answer"
 
 

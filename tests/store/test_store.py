@@ -18,7 +18,11 @@ def test_what_was_entered_is_there_the_next_time(home):
 
     again = Store(home.places)
     assert again.notes("s1") == store.notes("s1")
-    assert (again.notes("s1").dismissed, again.groups, again.first_run) == ({"b"}, {"/work/shop": "Work"}, store.first_run)
+    assert (again.notes("s1").dismissed, again.groups, again.first_run) == (
+        {"b"},
+        {"/work/shop": "Work"},
+        store.first_run,
+    )
     assert stat.S_IMODE(home.places.state.stat().st_mode) == 0o700
 
 
@@ -26,7 +30,9 @@ def _from_the_future(path):
     sqlite3.connect(path).execute("PRAGMA user_version = 999").connection.close()
 
 
-@pytest.mark.parametrize(("spoil", "cause"), [(_from_the_future, "upgrade"), (lambda path: path.write_text("x" * 999), "not a database")])
+@pytest.mark.parametrize(
+    ("spoil", "cause"), [(_from_the_future, "upgrade"), (lambda path: path.write_text("x" * 999), "not a database")]
+)
 def test_a_store_that_cannot_be_used_is_reported_and_left_alone(home, spoil, cause):
     home.session().turn()
     home.places.make_state()

@@ -1,7 +1,7 @@
 // CloudCLI starts plugins with node. This keeps the Python server running on one port, and dies with the host.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, watchFile, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -65,7 +65,7 @@ function hostMarker() {
 }
 
 /**
- * Run the server until it ends, which is never by choice.
+ * Run the server until it ends.
  * @param {string} python
  * @param {number} port
  */
@@ -87,7 +87,8 @@ async function serve(python, port) {
   const [code, signal] = await once(child, "close").finally(() => {
     server = undefined;
   });
-  throw new Error(`The server stopped (${signal ?? `exit ${code}`}). ${lastWords.trim().split("\n").at(-1)}`);
+  if (code !== 0)
+    throw new Error(`The server stopped (${signal ?? `exit ${code}`}). ${lastWords.trim().split("\n").at(-1)}`);
 }
 
 async function stop() {
@@ -103,6 +104,9 @@ process.stderr.on("error", stop);
 setInterval(() => {
   if (process.ppid !== hostPid || !existsSync(join(folder, "manifest.json"))) stop();
 }, 1000);
+
+// During the host's Update an open page can start this launcher again, on the old code. The tab is built last.
+watchFile(join(folder, "plugin_server/host/built/tab.js"), { interval: 1000 }, (now) => now.size && server?.kill());
 
 let holder = await hold(0);
 const { port } = /** @type {import("node:net").AddressInfo} */ (holder.address());
@@ -123,11 +127,13 @@ for (let pause = 100; ; pause = Math.min(pause * 3, LONGEST_PAUSE_MS)) {
     }
     await once(holder.close(), "close");
     await serve(python, port);
+    if (!stopping.signal.aborted) report("starting");
   } catch (error) {
     if (stopping.signal.aborted) break;
     report("failed", error instanceof Error ? error.message : String(error));
     announce(port);
   }
+  if (stopping.signal.aborted) break;
   if (!holder.listening) holder = await hold(port);
   if (Date.now() - began > HEALTHY_RUN_MS) pause = 100;
   await sleep(pause);
