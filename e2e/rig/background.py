@@ -1,10 +1,11 @@
 """An event loop on a thread, for the servers and sockets that synchronous tests need."""
 
 import asyncio
+import os
 import threading
 import time
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("PATIENCE", 60))  # seconds; only a failing test waits this long
 
 _loop = asyncio.new_event_loop()
 threading.Thread(target=_loop.run_forever, daemon=True).start()

@@ -197,6 +197,7 @@ class Lab:
         folder = self.repo(repo)
         settings = {
             "hasCompletedOnboarding": True,
+            "hasSeenAutoDefaultNudge": True,
             "customApiKeyResponses": {"approved": [API_KEY[-20:]], "rejected": []},
             "projects": {str(folder): {"hasTrustDialogAccepted": True}},
         }

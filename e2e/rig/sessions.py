@@ -119,14 +119,18 @@ class Terminal(Session):
         return self.lab.run("tmux", "-S", self.lab.root / f"{self.id[:8]}.sock", *args).stdout
 
     def _is_ready(self):
-        screen = self.screen()
-        if "auto mode your default" in screen:
-            self.press("Escape")
-            return False
-        return self.status() == "idle" and "for shortcuts" in screen
+        return self.status() == "idle" and "❯" in self.screen()  # noqa: RUF001
 
     def screen(self):
         return self._tmux("capture-pane", "-p")
+
+    def allow(self):
+        """A dialog ignores keys for its first moments."""
+        until(lambda: self.press("Enter") or self.status() != "waiting")
+
+    def hang_up(self):
+        """Close the terminal's window."""
+        self._tmux("kill-session")
 
     def press(self, *keys):
         self._tmux("send-keys", *keys)

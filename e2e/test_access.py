@@ -1,0 +1,63 @@
+"""Without a valid token, nothing gives data or acts."""
+
+import json
+
+import aiohttp
+import psutil
+import pytest
+
+from e2e.rig.background import run
+
+
+def own_url(lab):
+    (listening,) = (each for each in lab.server().net_connections("inet") if each.status == psutil.CONN_LISTEN)
+    assert listening.laddr.ip == "127.0.0.1"
+    return f"http://127.0.0.1:{listening.laddr.port}"
+
+
+async def converse(url, *frames, until="", **headers):
+    """Every frame that the server sends before it closes, or up to one of the type `until`."""
+    async with aiohttp.ClientSession(headers=headers) as http, http.ws_connect(url) as socket:
+        heard = [await socket.receive_json()]
+        for frame in frames:
+            await socket.send_str(frame if isinstance(frame, str) else json.dumps(frame))
+        async for message in socket:
+            heard.append(message.json())
+            if heard[-1]["type"] == until:
+                break
+        return heard
+
+
+async def status_of(url):
+    async with aiohttp.ClientSession() as http, http.get(url) as response:
+        return response.status
+
+
+def test_no_data_and_no_action_without_a_valid_token(lab):
+    session, url = lab.chat("A private prompt").done(), own_url(lab)
+    archive = {"id": 1, "command": {"do": "archive", "session": session.id}}
+    forged = lab.token.rpartition(".")[0] + ".AAAA"
+
+    for opening in ({"token": ""}, {"token": forged}, {"token": "a\r\nb"}, {"token": 5}, archive, "not JSON"):
+        assert [frame["type"] for frame in run(converse(f"{url}/ws", opening, archive))] == ["hello", "refused"]
+    assert run(converse(f"{url}/ws", {"token": lab.token}, archive | {"token": forged}))[-1]["type"] == "refused"
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+        run(converse(f"{url}/ws", {"token": lab.token}, Origin="http://example.com"))
+    for path in ("rpc/app.js", "assets/launcher-status.json"):
+        assert run(status_of(f"{lab.url}/api/plugins/cockpit/{path}")) == 401
+    assert not session.details()["isArchived"]
+
+    assert "A private prompt" in json.dumps(run(converse(f"{url}/ws", {"token": lab.token}, archive, until="reply")))
+    assert session.details()["isArchived"]
+
+
+def test_a_bad_request_is_told_why(lab):
+    def error_for(command):
+        frames = {"token": lab.token}, {"id": 7, "command": command}
+        reply = run(converse(f"{own_url(lab)}/ws", *frames, until="reply"))[-1]
+        assert reply["id"] == 7
+        return reply["error"]
+
+    assert "no longer exists" in error_for({"do": "archive", "session": "../../etc"})
+    assert error_for({"do": "move", "session": "s", "topic": "a]b"}).startswith("Topic: use up to 60")
+    assert "does not match" in error_for({"do": "launch"})
