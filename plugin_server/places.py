@@ -14,6 +14,8 @@ class Places:
         self.state = self.home / ".cloudcli-cockpit"
         self.store = self.state / "store.db"
         self.cache = self.state / "cache" / "records.db"
+        self.token = self.state / "token"
+        self.asides = self.state / "asides"  # the working directory by which an aside is known
         self.socket = self.state / "server.sock"
 
     def make_state(self) -> None:

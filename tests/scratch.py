@@ -144,9 +144,15 @@ class Log:
         write(path.with_suffix(".meta.json"), {"description": "Audit"} | meta)
         return Log(self.home, path, self.id, at=self.at, isSidechain=True).user("Audit it")
 
+    def edit(self, path):
+        return self.call("Write", file_path=str(path)).result()
+
     def quiet_for(self, seconds):
         os.utime(self.path, (time.time() - seconds,) * 2)
         return self
 
     def verdict(self):
         return self.home.verdict(self.id)
+
+    def recap(self):
+        return self.home.board().recap(self.id)

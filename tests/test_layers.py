@@ -14,7 +14,8 @@ MAY_IMPORT = {
     "store": {"records", "rules"},
     "host": {"records", "rules", "store"},
     "board": {"records", "rules", "store", "host"},
-    "web": {"records", "rules", "store", "host", "board"},
+    "steering": {"records", "rules", "store", "host", "board"},
+    "web": {"records", "rules", "store", "host", "board", "steering"},
     "cli": {"records", "rules", "store", "host", "board"},
 }
 

@@ -1,12 +1,14 @@
 """Every session's verdict, and the inputs behind them. Commands read it once; the server keeps it current."""
 
+import os
 import sqlite3
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
 
+from plugin_server.board.checkouts import Checkouts
 from plugin_server.board.library import Library
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.host.database import read_listings
@@ -16,7 +18,9 @@ from plugin_server.records.facts import Process, SessionRecords, Transcript
 from plugin_server.records.processes import Registry, is_alive, read_registry
 from plugin_server.records.repos import repo_of
 from plugin_server.rules.judge import judge
+from plugin_server.rules.recap import Recap, recap_of
 from plugin_server.rules.situation import Listing, Situation
+from plugin_server.rules.standing import Standing, standing_of
 from plugin_server.rules.verdict import Verdict
 from plugin_server.store.store import Store
 
@@ -36,11 +40,15 @@ class Board:
         self.places = places
         self.store = Store(places)
         self.library = Library(places)
+        self.checkouts = Checkouts(places.home)
         self.database = database_path(places)
         self.registry = Registry()
         self.listings: dict[str, Listing] = {}
         self.verdicts: dict[str, Verdict] = {}
         self._processes: dict[str, list[Process]] = {}
+        self._asides = os.path.realpath(places.asides)
+        self.deliveries = Counter[str]()  # by the outbox, so that an open chat knows when to look again
+        self.by_host_id: dict[str, str] = {}
         self.listings_problem = ""
 
     @classmethod
@@ -52,9 +60,20 @@ class Board:
         board.library.read_all(sessions)
         for session in board.read_processes():  # one may have started or finished during a long read
             board.library.read(session)
+        board.checkouts.note(board.library.sessions.values())
+        board.read_git()
         board.judge([*sessions, *board.listed_only()])
         board.library.save()
         return board
+
+    def read_git(self) -> None:
+        """Wait for it. The server has its readings made on another thread instead."""
+        if readings := self.checkouts.due():
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor() as pool:
+                for root, reading in zip(readings, pool.map(lambda read: read(), readings.values()), strict=True):
+                    self.checkouts.accept(root, reading)
 
     def read_processes(self) -> set[str]:
         """Gives the sessions that this changes."""
@@ -79,6 +98,7 @@ class Board:
             self.listings, self.listings_problem = read_listings(self.database), ""
         except (OSError, sqlite3.Error) as error:
             self.listings_problem = f"Cannot read {self.database}: {cause_of(error)}"
+        self.by_host_id = {listing.host_id: session for session, listing in self.listings.items()}
         return {each for each in before.keys() | self.listings.keys() if before.get(each) != self.listings.get(each)}
 
     def listed_only(self) -> list[str]:
@@ -90,10 +110,28 @@ class Board:
         if listing and listing.provider != "claude":
             repo = repo_of(listing.folder, str(self.places.home))
             records = SessionRecords(session, str(self.database), Transcript(), repo, modified=listing.updated)
-        elif records is None or not records.has_conversation:
+        elif records is None or not records.has_conversation or records.transcript.cwd == self._asides:
             return None
-        processes, notes = self._processes.get(session, []), self.store.notes(session)
-        return Situation(records, time.time(), self.store.first_run, processes, self.registry.problem, notes, listing)
+        return Situation(
+            records,
+            now=time.time(),
+            first_run=self.store.first_run,
+            processes=self._processes.get(session, []),
+            registry_problem=self.registry.problem,
+            notes=self.store.notes(session),
+            listing=listing,
+            trees=self.checkouts.trees(session),
+            messages=self.store.messages.of(session),
+        )
+
+    def standing(self, session: str) -> Standing:
+        situation = self.situation(session)
+        if situation is None:
+            raise Refusal("That session no longer exists.")
+        return standing_of(situation)
+
+    def recap(self, session: str) -> Recap:
+        return recap_of(self.standing(session), self.verdicts[session])
 
     def judge(self, sessions: Iterable[str]) -> None:
         for session in sessions:
@@ -101,6 +139,7 @@ class Board:
                 self.verdicts[session] = judge(situation)
             else:
                 self.verdicts.pop(session, None)
+                self.checkouts.forget(session)
 
     def find(self, wanted: str) -> Verdict:
         """The session with this id, CloudCLI id, start of an id, or title."""

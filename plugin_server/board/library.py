@@ -109,7 +109,7 @@ class Library:
 
     def _owner(self, path: str) -> tuple[str | None, bool]:
         """The session that a path belongs to, and whether the path is one of its files."""
-        is_file = path.endswith((".jsonl", ".json"))
+        is_file = path.endswith(reader.SUFFIXES)
         if (inside := path.removeprefix(f"{self._places.tasks}/")) != path:
             return inside.partition("/")[0], is_file
         parts = path.removeprefix(f"{self._places.projects}/").split("/")

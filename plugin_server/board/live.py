@@ -1,5 +1,6 @@
 """One thread owns the board. Events and requests queue for it, so no disk read holds up the event loop."""
 
+import asyncio
 import logging
 import math
 import queue
@@ -7,21 +8,22 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
-import msgspec
-
-from plugin_server.board import witness
+from plugin_server.board import outbox, witness
 from plugin_server.board.board import Board
-from plugin_server.board.sidebar import Sidebar
+from plugin_server.board.checkouts import Reading
+from plugin_server.board.pages import Pages, Viewer
 from plugin_server.board.watcher import Watcher
 from plugin_server.places import Places
+from plugin_server.rules.loose_ends import GIT_KINDS
 
 T = TypeVar("T")
-Send = Callable[[bytes], None]
 
 TICK = 2  # seconds; a killed process causes no file event
+GIT_EVERY = 4  # while a page is open, for the checkouts with something outstanding
 SAVE_EVERY = 30
 RESCAN_EVERY = 300  # in case an event was lost unannounced
 SLICE = 0.05  # of a long read, between looks at the queue
@@ -29,32 +31,23 @@ SLICE = 0.05  # of a long read, between looks at the queue
 log = logging.getLogger(__name__)
 
 
-class Viewer:
-    """An open page."""
-
-    def __init__(self, send: Send) -> None:
-        self.send = send
-        self.watching = ""  # the host's id of the session in front of the person
-        self.watching_until = 0.0
-        self.missing_anchors: list[str] = []
-
-
 class Live:
-    """Only `submit` and `stop` may be called from another thread."""
+    """Only `submit`, `call`, `afresh` and `stop` may be called from another thread."""
 
     board: Board
-    sidebar: Sidebar
+    pages: Pages
 
     def __init__(self, places: Places, on_failure: Callable[[], None]) -> None:
-        self.viewers: set[Viewer] = set()
-        self._places, self._on_failure = places, on_failure
+        self.listeners: list[Callable[[set[str]], None]] = []  # told which sessions were judged
+        self._git = ThreadPoolExecutor(2, "git")
+        self.places, self._on_failure = places, on_failure
         self._inbox: queue.SimpleQueue[str | Callable[[], None]] = queue.SimpleQueue()
         self._stale: set[str] = set()  # sessions to judge again
         self._backlog: deque[str] = deque()  # sessions to read in full
+        self._open_in_git: set[str] = set()
         self._first_backlog = 0
-        self._health: dict[str, Any] = {}
         self._regroup = self._stopping = False
-        self._tick_at = self._save_at = self._rescan_at = 0.0
+        self._tick_at = self._git_at = self._save_at = self._rescan_at = 0.0
         self._recheck_at = math.inf
         self._thread = threading.Thread(target=self._run, name="board", daemon=True)
         self._thread.start()
@@ -75,6 +68,22 @@ class Live:
         self._inbox.put(run)
         return future
 
+    async def call(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.submit(work))
+
+    async def afresh(self, session: str, work: Callable[[Board], T]) -> T:
+        """Act on a session as it is on the disk now, whatever events are still on their way."""
+
+        def act() -> T:
+            self._read_processes()
+            self.board.library.read(session)
+            self.touch([session])
+            self._publish()
+            self.touch([session])
+            return work(self.board)
+
+        return await self.call(act)
+
     def stop(self) -> None:
         self._stopping = True
         self._inbox.put(lambda: None)
@@ -86,12 +95,11 @@ class Live:
 
     def join(self, viewer: Viewer) -> None:
         self._publish()
-        viewer.send(msgspec.json.encode({"type": "snapshot", **self.sidebar.snapshot(), **self._health}))
-        self.viewers.add(viewer)
+        self.pages.join(viewer)
 
     def watch(self, viewer: Viewer, host_id: str, seconds: float) -> None:
         viewer.watching, viewer.watching_until = host_id, time.monotonic() + seconds
-        self.touch(row.id for row in self.sidebar.by_host_id([host_id]))
+        self.touch(self.pages.watched())
 
     def read_listings(self) -> None:
         before = self.board.listings
@@ -109,15 +117,16 @@ class Live:
             while not self._stopping:
                 self._serve(self._take())
             self._watcher.stop()
+            self._git.shutdown(wait=False, cancel_futures=True)
             self.board.library.save()
         except Exception:
             log.exception("The board failed")
             self._on_failure()
 
     def _open(self) -> None:
-        places = self._places
+        places = self.places
         self.board = Board(places)
-        self.sidebar = Sidebar(self.board)
+        self.pages = Pages(self.board)
         folders = {places.projects: True, places.tasks: True, places.status_files: False}
         self._watcher = Watcher({self.board.database.parent: False} | folders, self._inbox.put, self._events_lost)
         self._watcher.attach()
@@ -149,7 +158,7 @@ class Live:
                 item()
 
     def _notice(self, paths: set[str]) -> None:
-        statuses = {path for path in paths if path.startswith(f"{self._places.status_files}/")}
+        statuses = {path for path in paths if path.startswith(f"{self.places.status_files}/")}
         listings = {path for path in paths if path.startswith(str(self.board.database))}
         changed = self.board.library.notice(paths - statuses - listings)
         self.touch(changed)
@@ -178,6 +187,9 @@ class Live:
                 self._read_processes()
             if self.board.listings_problem:
                 self.read_listings()
+        if now >= self._git_at and self.pages.viewers:
+            self._git_at = now + GIT_EVERY
+            self.board.checkouts.look_again(self.pages.shown() | self._open_in_git)
         if now >= self._rescan_at and not self._backlog:
             self._rescan()
         if now >= self._save_at and not self._backlog:
@@ -193,6 +205,7 @@ class Live:
         sessions, gone = self.board.library.discover()
         self._read_processes()
         self.read_listings()
+        self.board.checkouts.retry_failures()
         self._backlog = deque(sessions)
         self.touch(gone)
 
@@ -209,23 +222,35 @@ class Live:
         stale, self._stale = self._stale, set()
         if self._first_backlog:  # the cache may be behind for those not yet compared with the disk
             stale = {session for session in stale if self.board.library.is_checked(session)}
-        self.board.judge(stale)
-        witness.sightings(self.board, self._watched(stale))
-        for session in stale:
-            if (verdict := self.board.verdicts.get(session)) and verdict.recheck_at:
-                self._recheck_at = min(self._recheck_at, verdict.recheck_at)
-        changes, self._regroup = self.sidebar.update(stale, self._regroup), False
+        self._judge(stale)
+        witness.sightings(self.board, stale & self.pages.watched())
         loading = 1 - len(self._backlog) / self._first_backlog if self._first_backlog else None
-        health = {"problems": self.problems(), "loading": loading}
-        if health != self._health:
-            changes |= health
-            self._health = health
-        if changes:
-            frame = msgspec.json.encode({"type": "changes", **changes})
-            for viewer in self.viewers:
-                viewer.send(frame)
+        self.pages.publish(stale, self._regroup, {"problems": self.problems(), "loading": loading})
+        self._regroup = False
+        for listener in self.listeners if stale else ():
+            listener(stale)
 
-    def _watched(self, among: set[str]) -> list[str]:
-        now, listings = time.monotonic(), self.board.listings
-        host_ids = {viewer.watching for viewer in self.viewers if viewer.watching_until > now}
-        return [session for session in among if session in listings and listings[session].host_id in host_ids]
+    def _judge(self, sessions: set[str]) -> None:
+        board = self.board
+        board.checkouts.note(board.library.sessions[each] for each in sessions & board.library.sessions.keys())
+        for session in sessions:
+            outbox.review(board, session)
+        board.judge(sessions)
+        self._open_in_git -= sessions
+        for verdict in (board.verdicts[each] for each in sessions if each in board.verdicts):
+            self._recheck_at = min(self._recheck_at, verdict.recheck_at or math.inf)
+            if not verdict.earlier and any(each.kind in GIT_KINDS for each in verdict.loose_ends):
+                self._open_in_git.add(verdict.id)
+        board.checkouts.look_again(
+            each for each in sessions & self._open_in_git if board.verdicts[each].turn == "ended"
+        )
+        for root, read in board.checkouts.due().items():
+            self._git.submit(read).add_done_callback(partial(self._git_answered, root))
+
+    def _git_answered(self, root: str, reading: Future[Reading]) -> None:
+        if not reading.cancelled():
+            self._inbox.put(lambda: self._accept(root, reading))
+
+    def _accept(self, root: str, reading: Future[Reading]) -> None:
+        self.touch(self.board.checkouts.accept(root, reading.result()))
+        self._publish()

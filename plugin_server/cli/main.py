@@ -57,6 +57,24 @@ def explain(session: str) -> None:
 
 
 @main.command()
+@click.argument("session", envvar="CLAUDE_CODE_SESSION_ID")
+@click.option("--json", "as_json", is_flag=True, help="Print the same facts as JSON.")
+def recap(session: str, as_json: bool) -> None:
+    """Say where a session has got to, as its sidecar does.
+
+    Inside a session, SESSION can be left out.
+    """
+    import msgspec
+
+    from plugin_server.board.board import Board
+    from plugin_server.cli.recap import lines_of
+
+    board = Board.read_once(Places())
+    facts = board.recap(board.find(session).id)
+    click.echo(msgspec.json.encode(facts) if as_json else "\n".join(lines_of(facts)))
+
+
+@main.command()
 def install() -> None:
     """Add the plugin to CloudCLI, or bring it up to date."""
     from plugin_server.host import plugin

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from plugin_server.board.board import Source
+from plugin_server.records.markup import printable
 from plugin_server.rules.names import join
 from plugin_server.rules.verdict import STATE_LABELS, State, Verdict, counted
 
@@ -30,8 +31,7 @@ class Check(NamedTuple):
 
 
 def _plain(text: str, style: str = "") -> Text:
-    """Without control characters, with which a title could drive the terminal."""
-    return Text("".join(character if character.isprintable() else " " for character in text), style)
+    return Text(printable(text), style)
 
 
 def _console() -> Console:

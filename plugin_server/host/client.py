@@ -1,10 +1,13 @@
 """CloudCLI's HTTP API, called with a person's token."""
 
+import asyncio
 import json
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
 import aiohttp
+import msgspec
 
 from plugin_server.errors import Refusal, cause_of
 
@@ -17,8 +20,10 @@ class NotSignedIn(Refusal):
 
 
 class HostClient:
-    def __init__(self, http: aiohttp.ClientSession, url: str, token: str) -> None:
-        self._http, self._url = http, url
+    def __init__(
+        self, http: aiohttp.ClientSession, url: str, token: str, on_rejection: Callable[[], None] = lambda: None
+    ) -> None:
+        self._http, self._url, self._on_rejection = http, url, on_rejection
         self.token = token
 
     async def _fetch(self, method: str, path: str, body: object = None, **query: str) -> str:
@@ -37,10 +42,24 @@ class HostClient:
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Refusal(f"CloudCLI did not answer: {cause_of(error)}") from error
         if response.status in (401, 403):
-            raise NotSignedIn("Your CloudCLI sign-in is not valid. Sign in again.")
+            raise self._rejected()
         if response.status >= 300:
             raise Refusal(f"CloudCLI refused: {_error_text(text) or response.reason}")
         return text
+
+    def _rejected(self) -> NotSignedIn:
+        self._on_rejection()
+        return NotSignedIn("Your CloudCLI sign-in is not valid. Sign in again.")
+
+    async def connect(self, path: str) -> aiohttp.ClientWebSocketResponse:
+        headers, closing = {"Authorization": f"Bearer {self.token}"}, aiohttp.ClientWSTimeout(ws_close=0.5)
+        try:
+            async with asyncio.timeout(_TIMEOUT.total):
+                return await self._http.ws_connect(self._url + path, headers=headers, timeout=closing, max_msg_size=0)
+        except (aiohttp.ClientError, TimeoutError) as error:
+            if isinstance(error, aiohttp.WSServerHandshakeError) and error.status in (401, 403):
+                raise self._rejected() from None
+            raise Refusal(f"CloudCLI did not answer: {cause_of(error)}") from None
 
     async def _call(self, method: str, path: str, body: object = None, **query: str) -> Any:
         try:
@@ -51,6 +70,31 @@ class HostClient:
 
     async def check_token(self) -> None:
         await self._call("GET", "/api/auth/user")
+
+    async def renew_token(self) -> str:
+        return str((await self._call("POST", "/api/auth/refresh"))["token"])
+
+    async def tool_lists(self) -> tuple[list[str], list[str]]:
+        """What the person allows and denies in CloudCLI's settings. It forgets both unless a message carries them."""
+        try:
+            chosen = (await self._call("GET", "/api/user/preferences"))["preferences"].get("claudePermissions") or {}
+            lists = [chosen.get("allowedTools") or [], chosen.get("disallowedTools") or []]
+            return msgspec.convert(lists, tuple[list[str], list[str]])
+        except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
+            raise Refusal("Your allowed and denied tools cannot be read from CloudCLI's settings.") from error
+
+    async def unqueue(self, host_id: str, content: str) -> None:
+        """Take this message out of the host's queue, and leave the draft that is stored with it."""
+        for draft in (await self._call("GET", "/api/user/drafts"))["drafts"]:
+            if draft["scope"] == host_id and (draft["queuedMessage"] or {}).get("content") == content:
+                await self._call("PUT", "/api/user/drafts", draft | {"queuedMessage": None})
+
+    async def create_session(self, folder: str, name: str) -> str:
+        wanted = {"provider": "claude", "projectPath": folder, "initialMessage": name}
+        return str((await self._call("POST", _SESSIONS, wanted))["sessionId"])
+
+    async def delete_project(self, project_id: str) -> None:
+        await self._call("DELETE", f"/api/projects/{quote(project_id, safe='')}", force="true")
 
     async def rescan(self) -> None:
         """Left alone, the host finds a new transcript within 6 s."""

@@ -13,15 +13,38 @@ _SESSIONS = """
            CASE WHEN p.isArchived THEN p.project_id ELSE '' END
     FROM sessions s LEFT JOIN projects p USING (project_path)
 """
+_QUEUE = "SELECT draft_scope, queued_message FROM session_drafts WHERE queued_message IS NOT NULL"
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=1)
 
 
 def read_listings(path: Path) -> dict[str, Listing]:
     """By the provider's session id. Empty before CloudCLI has ever started."""
     if not path.exists():
         return {}
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=1)) as db:
+    with closing(_open(path)) as db:
         rows = db.execute(_SESSIONS).fetchall()
+        has_queue = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'session_drafts'").fetchone()
+        queue = dict(db.execute(_QUEUE)) if has_queue else {}
     return {
-        session: Listing(host_id, provider, name, folder, bool(indexed), updated, bool(archived), project)
+        session: Listing(
+            host_id, provider, name, folder, bool(indexed), updated, bool(archived), project, queue.get(host_id, "")
+        )
         for session, host_id, provider, name, folder, indexed, updated, archived, project in rows
     }
+
+
+def read_model_choice(path: Path, host_id: str) -> dict[str, str]:
+    """The model and the effort that the session last ran with in CloudCLI, as options for a message."""
+    with closing(_open(path)) as db:
+        db.row_factory = sqlite3.Row
+        row = dict(db.execute("SELECT * FROM sessions WHERE session_id = ?", (host_id,)).fetchone() or {})
+    return {name: row[name] for name in ("model", "effort") if row.get(name)}
+
+
+def read_project_id(path: Path, folder: str) -> str | None:
+    with closing(_open(path)) as db:
+        row = db.execute("SELECT project_id FROM projects WHERE project_path = ?", (folder,)).fetchone()
+    return str(row[0]) if row else None

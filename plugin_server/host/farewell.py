@@ -12,6 +12,7 @@ import psutil
 
 from plugin_server.host import injection
 from plugin_server.host.location import Host
+from plugin_server.places import Places
 
 CHECKS = 30
 PAUSE = 0.1
@@ -29,6 +30,7 @@ def _watch(folder: Path, page: Path, host_pid: int) -> None:
     print(flush=True)
     for _ in range(CHECKS):
         if not (folder / "manifest.json").exists():
+            Places().token.unlink(missing_ok=True)
             injection.restore(page)
             return
         if not psutil.pid_exists(host_pid):

@@ -64,6 +64,7 @@ def uninstall(places: Places, purge: bool) -> str:
         hosts = [*location.known_hosts(places), location.marked_host(places)]
         done += [f"Restored {host.page}." for host in hosts if host and injection.restore(host.page)]
         _await_server_exit(places)
+        places.token.unlink(missing_ok=True)
         for leftover in [places.state] if purge else [places.state / "venv", places.cache.parent]:
             if leftover.exists():
                 shutil.rmtree(leftover)

@@ -1,6 +1,6 @@
 """What a tool call asked for."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from plugin_server.records.facts import Call
 from plugin_server.records.rows import decode
@@ -30,6 +30,7 @@ class CallInput(Struct):
     questions: list[Question] = []
     task_id: str | None = None
     shell_id: str | None = None
+    dangerously_disable_sandbox: bool | None = field(default=None, name="dangerouslyDisableSandbox")
 
 
 def input_of(call: Call) -> CallInput:

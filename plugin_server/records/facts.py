@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from plugin_server.records.files import Cursor
 
@@ -11,6 +11,8 @@ Phase = Literal["none", "open", "closing", "ended", "failed", "interrupted"]
 WorkKind = Literal["agent", "workflow", "command", "monitor"]
 # `stopped` is a resumed process saying that it found no end; `refused` work never began.
 WorkStatus = Literal["running", "completed", "failed", "killed", "stopped", "lost", "refused"]
+# `committed` is all that can become of a commit where there is no remote.
+Fate = Literal["committed", "unpushed", "pushed", "merged"]
 
 
 class Mark(Struct, array_like=True, frozen=True, gc=False):
@@ -62,6 +64,36 @@ class Work(Struct, array_like=True, gc=False):
     failed_agents: int = 0
 
 
+class CommitCall(Struct, array_like=True, gc=False):
+    """A command that may have committed. A quiet one prints no id, so its time has to identify the commit."""
+
+    began: float
+    mark: Mark
+    cwd: str
+    sha: str
+    subject: str
+
+
+class Push(Struct, array_like=True, gc=False):
+    branch: str
+    mark: Mark
+
+
+class PullRequest(Struct, array_like=True, gc=False):
+    number: int
+    url: str
+    state: str
+    mark: Mark
+
+
+class Made(Struct, array_like=True):
+    planned: Mark | None = None
+    edits: dict[str, Mark] = {}  # by path, the latest last
+    commits: list[CommitCall] = []
+    push: Push | None = None
+    prs: dict[int, PullRequest] = {}
+
+
 class Transcript(Struct, array_like=True):
     cwd: str = ""
     custom_title: str = ""
@@ -82,6 +114,12 @@ class Transcript(Struct, array_like=True):
     work: dict[str, Work] = {}  # by the id of the call that launched it
     launches: dict[str, str] = {}  # task id to call id
     broken: bool = False
+    made: Made = field(default_factory=Made)
+    mode: str = ""  # of permissions
+    model: str = ""
+    cost: float | None = None  # in dollars, as of the last exit of a process
+    cost_line: int = 0
+    recap: str = ""  # Claude Code's own, of the last turn
     # Carried between reads, of no use to the rules.
     lineage: list[str] = []
     command: str = ""
@@ -127,6 +165,7 @@ class Run(Struct, array_like=True):
     journal_path: str = ""
     journal: Journal | None = None
     status: str = ""  # from the summary, which exists only at the end
+    phases: list[str] = []  # as planned
 
 
 class SessionRecords(Struct, array_like=True):
@@ -141,9 +180,29 @@ class SessionRecords(Struct, array_like=True):
     problems: dict[str, str] = {}  # path to why it cannot be read
     modified: float = 0
 
+    def all_made(self) -> list[Made]:
+        """By the session and by its agents."""
+        return [self.transcript.made, *(agent.transcript.made for agent in self.agents.values() if agent.transcript)]
+
     @property
     def has_conversation(self) -> bool:
         return self.transcript.phase != "none" or self.path in self.problems
+
+
+class Commit(Struct, frozen=True, gc=False):
+    sha: str
+    subject: str
+    at: float
+    branch: str  # on which it was made
+    fate: Fate
+
+
+class Checkout(Struct, frozen=True):
+    """Git's view of a working tree. It is never cached between runs."""
+
+    uncommitted: frozenset[str] = frozenset()
+    commits: list[Commit] = []
+    problem: str = ""
 
 
 class Process(Struct, rename="camel", frozen=True):
@@ -152,6 +211,7 @@ class Process(Struct, rename="camel", frozen=True):
     pid: int
     session_id: str
     proc_start: str | int | None = None
+    cwd: str | None = None
     entrypoint: str | None = None
     status: str | None = None
     waiting_for: str | None = None

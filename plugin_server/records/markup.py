@@ -7,6 +7,7 @@ NOTIFICATION = "<task-notification>"
 COMMAND = ("<command-name>", "<command-message>")
 STOP_HOOK = "Stop hook feedback:"
 EXIT_COMMANDS = ("/exit", "/quit")
+RECAP_HINT = "(turn off recaps in /config)"
 TIMED_OUT = "Permission request timed out"
 NOT_TYPED = (
     "<local-command-",
@@ -19,6 +20,7 @@ NOT_TYPED = (
 )
 _CONTEXT_TAGS = ("ide_opened_file", "ide_selection", "system-reminder")
 _ATTACHED_FILES = "<files_input>"
+_MENTION = re.compile(r"(?<![\w\\])@")
 _SPACE = re.compile(r"\s+")
 
 
@@ -41,6 +43,11 @@ def typed_text(blocks: list[str]) -> str:
     return text[start:].partition(_ATTACHED_FILES)[0].rstrip()
 
 
+def without_mentions(text: str) -> str:
+    """Claude Code attaches the file behind an `@path` in a message, which quoted text must not make it do."""
+    return _MENTION.sub(r"\\@", text)
+
+
 def command_line(text: str) -> str:
     return f"{tag(text, 'command-name')} {tag(text, 'command-args')}".strip()
 
@@ -51,3 +58,8 @@ def clip(text: str, limit: int) -> str:
 
 def one_line(text: str, limit: int = 160) -> str:
     return clip(_SPACE.sub(" ", text[: limit * 4]).strip(), limit)
+
+
+def printable(text: str) -> str:
+    """Without control characters, with which a title could drive a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

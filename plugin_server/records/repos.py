@@ -1,5 +1,6 @@
 """Which repository a folder belongs to, from git's own files."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -24,11 +25,27 @@ def repo_of(cwd: str, home: str) -> str:
     return cwd
 
 
-def _main_checkout(worktree: Path) -> str:
-    try:
-        own = worktree / _first_line(worktree / ".git").removeprefix("gitdir: ")
+def checkout_of(folder: str) -> str | None:
+    """The root of the working tree that holds `folder`."""
+    while not os.path.exists(f"{folder}/.git"):
+        folder, below = os.path.dirname(folder), folder
+        if folder == below or not folder:
+            return None
+    return folder
+
+
+def git_folders(root: Path) -> tuple[Path, Path]:
+    """A working tree's own git folder, and the one that it shares with the repository's other trees."""
+    own = shared = root / ".git"
+    with contextlib.suppress(OSError, ValueError):
+        own = shared = root / _first_line(own).removeprefix("gitdir: ")
         shared = Path(os.path.normpath(own / _first_line(own / "commondir")))
-    except (OSError, ValueError):
+    return own, shared
+
+
+def _main_checkout(worktree: Path) -> str:
+    own, shared = git_folders(worktree)
+    if own == shared:
         return str(worktree)  # a submodule, which is a repository of its own
     return str(shared.parent if shared.name.startswith(".") else shared)
 

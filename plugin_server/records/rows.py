@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
 from plugin_server.records.facts import Mark
 from plugin_server.records.files import UNDECODABLE
@@ -45,6 +45,10 @@ class Attachment(Struct, rename="camel", gc=False):
     is_meta: bool | None = None
 
 
+class CommandRun(Struct, gc=False):
+    command: str = ""
+
+
 class Row(Struct, rename="camel", gc=False):
     type: str = ""
     subtype: str | None = None
@@ -71,6 +75,11 @@ class Row(Struct, rename="camel", gc=False):
     tool_ends_turn: bool | None = None
     custom_title: str | None = None
     ai_title: str | None = None
+    permission_mode: str | None = None
+    pr_number: int | None = None
+    pr_url: str | None = None
+    total_cost: float | None = field(default=None, name="totalCostUSD")
+    command_run: CommandRun | None = None
 
     def mark(self, line: int) -> Mark:
         try:

@@ -12,11 +12,13 @@ from plugin_server.records.files import Cursor, Unreadable, follow, read_documen
 from plugin_server.records.repos import repo_of
 from plugin_server.records.transcript import add_agent_line, add_session_line
 
+SUFFIXES = (".jsonl", ".json", ".js")
 _SIDE_FILE = re.compile(
     r"""(?: subagents/(?:workflows/[^/]+/)?agent-(?!acompact-|aprompt_suggestion-)(?P<agent>[^/.]+)
               (?: \.jsonl | (?P<meta>\.meta\.json) )
           | subagents/workflows/(?P<journal>[^/]+)/journal\.jsonl
           | workflows/(?P<summary>[^/]+)\.json
+          | workflows/scripts/[^/]*(?P<script>wf_[^/]+)\.js
         )\Z""",
     re.VERBOSE,
 )
@@ -43,7 +45,7 @@ def _walk(folder: str, depth: int) -> Iterator[str]:
         yield folder  # reading it reports the cause
         return
     for entry in entries:
-        if entry.name.endswith((".jsonl", ".json")):
+        if entry.name.endswith(SUFFIXES):
             yield entry.path
         elif depth and entry.name not in ("tool-results", "model-calls") and entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path + "/", depth - 1)
@@ -113,9 +115,11 @@ def _read(records: SessionRecords, path: str, cursor: Cursor, found: os.stat_res
     elif side["journal"]:
         run = records.runs.setdefault(side["journal"], Run())
         run.journal_path, run.journal = path, follow(path, cursor, run.journal or Journal(), workflows.add_journal_line)
+    elif side["script"]:
+        records.runs.setdefault(side["script"], Run()).phases = workflows.read_phases(path)
     else:
         records.runs.setdefault(side["summary"], Run()).status = workflows.read_run_status(path)
-    if path.endswith(".json"):
+    if not path.endswith(".jsonl"):
         cursor.stamp(found)
 
 

@@ -1,6 +1,6 @@
 """Fold a transcript's rows, in file order, into facts about its turns."""
 
-from plugin_server.records import markup, steps, work
+from plugin_server.records import markup, products, steps, work
 from plugin_server.records.facts import Call, Mark, Phase, Prompt, Transcript
 from plugin_server.records.rows import Block, Row, decode_row, texts_of
 
@@ -58,7 +58,7 @@ def _open_turn(facts: Transcript, mark: Mark) -> None:
     facts.turns += 1
     facts.opened = mark
     facts.calls = {}
-    facts.command = ""
+    facts.command = facts.recap = ""
     _move(facts, "open", mark)
 
 
@@ -100,6 +100,7 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
         if any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
             _move(facts, "interrupted", mark)
         return
+    facts.mode = row.permission_mode or facts.mode
     text = markup.typed_text(texts_of(content))
     automatic = row.turn_origin not in PERSON or (row.origin is not None and row.origin.kind != "human")
     if text.startswith(markup.NOTIFICATION):
@@ -136,6 +137,8 @@ def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:
             facts.missed.append(Call(call.id, call.tool, call.input, mark))
         elif call.tool in steps.TOOLS and not block.is_error:
             steps.apply(facts, call, row, mark)
+        elif call.tool in products.TOOLS:
+            products.apply(facts, call, row, block, mark)
     if call is None or call.tool in work.TOOLS:
         work.apply_result(facts, call, row, block, mark)
     if row.tool_ends_turn:
@@ -155,6 +158,7 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
         return
     if message.model == "<synthetic>":
         return
+    facts.model = message.model or facts.model
     if facts.command and facts.phase not in ("open", "closing"):
         _add_prompt(facts, facts.command, mark, [])
         _open_turn(facts, mark)
@@ -178,6 +182,9 @@ def _system(facts: Transcript, row: Row, number: int) -> None:
         _move(facts, "ended", row.mark(number))
     elif row.subtype == "stop_hook_summary" and facts.phase == "closing":
         facts.phase = "ended"
+    elif row.subtype == "away_summary" or (row.command_run and row.command_run.command == "recap"):
+        text = "".join(texts_of(row.content)).removesuffix(markup.RECAP_HINT)
+        facts.recap = markup.one_line(markup.tag(text, "local-command-stdout") or text, PROMPT_LIMIT)
     elif row.subtype == "local_command" and markup.command_line("".join(texts_of(row.content))) in markup.EXIT_COMMANDS:
         facts.exited = row.mark(number)
 
@@ -213,6 +220,20 @@ def _title(facts: Transcript, row: Row, _number: int) -> None:
         facts.ai_title = markup.one_line(row.ai_title)
 
 
+def _permission_mode(facts: Transcript, row: Row, _number: int) -> None:
+    facts.mode = row.permission_mode or facts.mode
+
+
+def _cost(facts: Transcript, row: Row, number: int) -> None:
+    if row.total_cost is not None:
+        facts.cost, facts.cost_line = row.total_cost, number
+
+
+def _pr_link(facts: Transcript, row: Row, number: int) -> None:
+    if row.pr_number:
+        products.note_pull_request(facts, row.pr_number, row.pr_url or "", row.mark(number))
+
+
 _READERS = {
     "user": _user,
     "assistant": _assistant,
@@ -222,4 +243,7 @@ _READERS = {
     "call-started": _call_started,
     "custom-title": _title,
     "ai-title": _title,
+    "permission-mode": _permission_mode,
+    "cost-state": _cost,
+    "pr-link": _pr_link,
 }

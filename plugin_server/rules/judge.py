@@ -3,21 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from plugin_server.rules import names, shelves
-from plugin_server.rules.jobs import jobs_of
-from plugin_server.rules.loose_ends import LOOSE_ENDS, steps_of
-from plugin_server.rules.prompts import open_prompt
-from plugin_server.rules.reasons import REASONS, Standing
+from plugin_server.rules.loose_ends import GIT_LOOSE_ENDS, LOOSE_ENDS, git_counts_from, steps_of
+from plugin_server.rules.reasons import HELD_TOO_LONG, REASONS
 from plugin_server.rules.situation import Situation
-from plugin_server.rules.turn import turn_of
+from plugin_server.rules.standing import Standing, standing_of
 from plugin_server.rules.verdict import Decision, Evidence, Finding, Progress, State, Verdict
 
 SHOWN_PROMPTS = 5
-
-
-def standing_of(situation: Situation) -> Standing:
-    jobs = jobs_of(situation)
-    prompt = open_prompt(situation, jobs)
-    return Standing(situation, jobs, prompt, turn_of(situation, jobs, prompt))
 
 
 def judge(situation: Situation) -> Verdict:
@@ -25,10 +17,16 @@ def judge(situation: Situation) -> Verdict:
     standing = standing_of(situation)
     reasons = _found(REASONS, standing)
     loose_ends = _found(LOOSE_ENDS, standing) if standing.at_rest else []
-    state, decision = _decide(standing, reasons, loose_ends)
+    in_git, git_from = _found(GIT_LOOSE_ENDS, standing), git_counts_from(standing)
+    git_counts = situation.now >= git_from
+    state, decision = _decide(standing, reasons, loose_ends + in_git if git_counts else loose_ends)
+    if state == "ready" and git_counts and standing.git.problem:
+        state, decision = "unknown", Decision("unreadable", standing.git.problem, standing.turn.evidence)
     topic, title = names.split(names.name_of(situation))
     earlier_from = shelves.earlier_from(situation, state)
-    deadlines = [each for each in (earlier_from, standing.turn.recheck_at) if each and each > situation.now]
+    moments = [earlier_from, standing.turn.recheck_at, git_from if in_git or standing.git.problem else None]
+    moments += [message.at + HELD_TOO_LONG for message in situation.messages]
+    deadlines = [each for each in moments if each and each > situation.now]
     return Verdict(
         id=records.id,
         provider=situation.provider,
@@ -40,7 +38,7 @@ def judge(situation: Situation) -> Verdict:
         archived=shelves.is_archived(situation, reasons),
         unread=_is_unread(situation),
         reasons=reasons,
-        loose_ends=loose_ends,
+        loose_ends=loose_ends + in_git,
         steps=Progress.of(steps_of(records)[0]),
         prompts=[prompt.text for prompt in transcript.prompts[-SHOWN_PROMPTS:]],
         agents=[job for job in standing.jobs.all if job.kind == "agent"],
@@ -69,14 +67,14 @@ def _decide(standing: Standing, reasons: list[Finding], loose_ends: list[Finding
     for process in situation.live:
         if process.status == "shell":
             return "working", Decision("background_work", "A background command is running", Evidence(process.path))
-    if doubt := _doubt(standing):
+    if doubt := doubt_of(standing):
         return "unknown", doubt
     if loose_ends:
         return "loose_ends", Decision(loose_ends[0].kind, loose_ends[0].text, loose_ends[0].evidence)
     return "ready", Decision("at_rest", turn.text, turn.evidence)
 
 
-def _doubt(standing: Standing) -> Decision | None:
+def doubt_of(standing: Standing) -> Decision | None:
     situation, turn = standing.situation, standing.turn
     if situation.provider != "claude":
         return Decision("no_reader", f"{situation.provider.capitalize()} records are not read", turn.evidence)

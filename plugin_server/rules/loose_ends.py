@@ -4,10 +4,12 @@ import zlib
 from collections.abc import Iterator
 
 from plugin_server.records.facts import SessionRecords, Step
+from plugin_server.records.markup import one_line
 from plugin_server.rules.jobs import Launch
-from plugin_server.rules.reasons import Standing
+from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import Evidence, Finding, counted, key_of
 
+QUIET_BEFORE_GIT_COUNTS = 2 * 3600
 EXIT_TAKES = 5  # seconds
 _HOW_IT_ENDED = {"failed": "failed", "killed": "was cut off", "lost": "was cut off"}
 
@@ -64,4 +66,25 @@ def _failed_phases(launch: Launch, at: float) -> Iterator[Finding]:
         yield Finding("phase", text, f"phase:{launch.job.id}", at, launch.job.evidence)
 
 
-LOOSE_ENDS = (unfinished_steps, failed_work)
+def uncommitted(standing: Standing) -> Iterator[Finding]:
+    if files := standing.git.uncommitted:
+        text, at = f"{counted(len(files), 'file')} not committed: {', '.join(files)}", max(files.values())
+        yield Finding("uncommitted", one_line(text), f"uncommitted:{at:.3f}", at, Evidence(standing.git.root))
+
+
+def unpushed(standing: Standing) -> Iterator[Finding]:
+    if commits := [commit for commit in standing.git.commits if commit.fate == "unpushed"]:
+        last = commits[-1]
+        text = f"{counted(len(commits), 'commit')} not pushed: {last.subject}"
+        yield Finding("unpushed", text, f"unpushed:{last.sha}", last.at, Evidence(standing.git.root))
+
+
+def git_counts_from(standing: Standing) -> float:
+    """Work that is not in git yet is normal in mid-conversation."""
+    situation = standing.situation
+    return 0 if situation.is_wrapping_up else situation.records.modified + QUIET_BEFORE_GIT_COUNTS
+
+
+LOOSE_ENDS = (unfinished_steps, failed_work)  # once the session has stopped
+GIT_LOOSE_ENDS = (uncommitted, unpushed)
+GIT_KINDS = tuple(rule.__name__ for rule in GIT_LOOSE_ENDS)

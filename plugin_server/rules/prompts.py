@@ -22,6 +22,12 @@ class OpenPrompt(Struct):
     text: str
     at: float
     evidence: Evidence
+    call: Call | None
+    asker: str  # the transcript that has the call
+
+
+def kind_of(tool: str) -> str:
+    return _KIND_OF_TOOL.get(tool, "permission")
 
 
 def describe(call: Call, cwd: str) -> str:
@@ -49,7 +55,7 @@ def open_prompt(situation: Situation, jobs: Jobs) -> OpenPrompt | None:
     for path, call in calls:
         if call.tool in _KIND_OF_TOOL and any(_could_hold(process, call) for process in live):
             text = describe(call, situation.records.transcript.cwd)
-            return OpenPrompt(_KIND_OF_TOOL[call.tool], text, call.mark.at, Evidence(path, call.mark.line))
+            return OpenPrompt(_KIND_OF_TOOL[call.tool], text, call.mark.at, Evidence(path, call.mark.line), call, path)
     return None
 
 
@@ -67,9 +73,10 @@ def _named_by_status(situation: Situation, process: Process, calls: list[tuple[s
         firsts.setdefault(path, each)
     # A subagent's calls never record their start, so the one nearest to the change of status is the best guess.
     call = min(firsts.values(), key=lambda c: (c.tool in _RARELY_ASK, abs(process.since - c.mark.at)), default=None)
-    kind = "question" if is_question else _KIND_OF_TOOL.get(call.tool if call else "", "permission")
+    kind = "question" if is_question else kind_of(call.tool if call else "")
     text = describe(call, situation.records.transcript.cwd) if call else _UNNAMED[kind]
-    return OpenPrompt(kind, text, process.since, Evidence(process.path))
+    asker = next((path for path, each in firsts.items() if each is call), "")
+    return OpenPrompt(kind, text, process.since, Evidence(process.path), call, asker)
 
 
 def _unstarted_calls(situation: Situation, jobs: Jobs) -> list[tuple[str, Call]]:

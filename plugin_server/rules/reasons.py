@@ -2,28 +2,16 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from plugin_server.records.calls import PLAN_TOOL, QUESTION_TOOL
-from plugin_server.records.facts import Work
-from plugin_server.rules.jobs import CLOCK_SLACK, Jobs
-from plugin_server.rules.prompts import OpenPrompt, describe
+from plugin_server.records.facts import Call, SessionRecords, Work
+from plugin_server.rules.jobs import CLOCK_SLACK
+from plugin_server.rules.outbox import hold_of
+from plugin_server.rules.prompts import describe
 from plugin_server.rules.situation import Situation
-from plugin_server.rules.turn import Turn
+from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import Evidence, Finding, key_of
 
-
-class Standing(Struct):
-    """A situation, with what has been settled about it so far."""
-
-    situation: Situation
-    jobs: Jobs
-    prompt: OpenPrompt | None
-    turn: Turn
-
-    @property
-    def at_rest(self) -> bool:
-        return self.turn.name not in ("running", "waiting") and not self.jobs.running_in_background()
+HELD_TOO_LONG = 300  # seconds
 
 
 def waiting(standing: Standing) -> Iterator[Finding]:
@@ -31,17 +19,22 @@ def waiting(standing: Standing) -> Iterator[Finding]:
         yield Finding(prompt.kind, prompt.text, "", prompt.at, prompt.evidence)
 
 
-def missed_prompt(standing: Standing) -> Iterator[Finding]:
-    records = standing.situation.records
+def missed_calls(records: SessionRecords) -> dict[str, tuple[str, Call]]:
+    """By the key of its reason, each with its transcript."""
     missed = [(records.path, call) for call in records.transcript.missed]
     for agent in records.agents.values():
         if agent.transcript and agent.transcript.missed:
             missed += [
                 (agent.path, call) for call in agent.transcript.missed if call.mark.at > records.transcript.asked.at
             ]
-    for path, call in missed:
+    return {f"missed_prompt:{call.id}": (path, call) for path, call in missed}
+
+
+def missed_prompt(standing: Standing) -> Iterator[Finding]:
+    records = standing.situation.records
+    for key, (path, call) in missed_calls(records).items():
         text = f"Missed: {describe(call, records.transcript.cwd)}"
-        yield Finding("missed_prompt", text, f"missed_prompt:{call.id}", call.mark.at, Evidence(path, call.mark.line))
+        yield Finding("missed_prompt", text, key, call.mark.at, Evidence(path, call.mark.line))
 
 
 def api_error(standing: Standing) -> Iterator[Finding]:
@@ -96,5 +89,16 @@ def job_finished(standing: Standing) -> Iterator[Finding]:
             yield Finding("job_finished", text, key_of("job_finished", work.ended), work.ended.at, job.evidence)
 
 
-# Most pressing first.
-REASONS = (waiting, missed_prompt, api_error, died, job_finished)
+def held(standing: Standing) -> Iterator[Finding]:
+    situation = standing.situation
+    for message in situation.messages:
+        evidence, due = Evidence(f"outbox:{message.id}"), message.at + HELD_TOO_LONG
+        if message.state == "failed":
+            yield Finding("held", f"Not sent: {message.cause}", "", max(message.at, message.sent_at), evidence)
+        elif message.is_under_way and situation.now >= due:
+            why = hold_of(standing, message) or message.cause or "It has not arrived"
+            yield Finding("held", f"Your message waits. {why}", "", due, evidence)
+
+
+REASONS = (waiting, missed_prompt, api_error, died, held, job_finished)
+MOST_PRESSING_FIRST = ("permission", "question", "plan", *(rule.__name__ for rule in REASONS))

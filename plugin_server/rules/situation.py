@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from plugin_server.records.facts import Process, SessionRecords
+from plugin_server.records.facts import Checkout, CommitCall, Process, SessionRecords
+from plugin_server.rules.entries import Message
 
 
 class Notes(Struct, frozen=True):
@@ -15,6 +16,7 @@ class Notes(Struct, frozen=True):
     # The other two names at the time of `name`. If either differs now, it is the newer.
     name_over_title: str = ""
     name_over_listing: str = ""
+    wrap_up_at: float = 0  # of the last message that belongs to a Wrap up
     dismissed: frozenset[str] = frozenset()
 
 
@@ -29,6 +31,22 @@ class Listing(Struct, frozen=True, gc=False):
     updated: float
     archived: bool
     archived_project: str  # the project's id, if the whole project is archived
+    queued: str = ""  # the message in the host's own queue, as JSON
+
+
+class Claim(Struct):
+    """What a session did in one checkout."""
+
+    edits: dict[str, float]  # by path in it
+    commits: list[CommitCall]
+
+
+class Tree(Struct):
+    root: str
+    checkout: Checkout
+    claim: Claim
+    last_edits: dict[str, float]  # by any session
+    is_current: bool
 
 
 class Situation(Struct):
@@ -39,6 +57,8 @@ class Situation(Struct):
     registry_problem: str = ""
     notes: Notes = Notes()
     listing: Listing | None = None
+    trees: list[Tree] = []
+    messages: list[Message] = []
 
     @property
     def provider(self) -> str:
@@ -47,6 +67,10 @@ class Situation(Struct):
     @property
     def live(self) -> list[Process]:
         return [process for process in self.processes if process.alive]
+
+    @property
+    def is_wrapping_up(self) -> bool:
+        return self.notes.wrap_up_at >= self.records.transcript.asked.at and self.notes.wrap_up_at > 0
 
     def exited_after(self, moment: float) -> bool:
         """Whether the person has left the session's terminal since then."""

@@ -20,6 +20,10 @@ MIGRATIONS = (
     CREATE TABLE dismissals (session TEXT, key TEXT, PRIMARY KEY (session, key)) WITHOUT ROWID;
     CREATE TABLE repo_groups (repo TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID
     """,
+    """
+    ALTER TABLE notes ADD COLUMN wrap_up_at REAL NOT NULL DEFAULT 0;
+    CREATE TABLE entries (kind TEXT, id TEXT, body TEXT NOT NULL, UNIQUE (kind, id))
+    """,
 )
 
 

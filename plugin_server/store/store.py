@@ -6,14 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from msgspec import DecodeError
 from msgspec.structs import replace
 
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.places import Places
+from plugin_server.rules.entries import Message, News
 from plugin_server.rules.situation import Notes
+from plugin_server.store.ledger import Ledger
 from plugin_server.store.schema import migrate
 
-_COLUMNS = ("seen_at", "exited_at", "archived_at", "name", "name_over_title", "name_over_listing")
+_COLUMNS = [name for name in Notes.__struct_fields__ if name != "dismissed"]
 _NO_NOTES = Notes()
 
 
@@ -25,6 +28,8 @@ class Store:
         self._db: sqlite3.Connection | None = None
         self._notes: dict[str, Notes] = {}
         self.groups: dict[str, str] = {}
+        self.messages = Ledger("message", Message, self._writing)
+        self.news = Ledger("news", News, self._writing)
         self.first_run = time.time()
         self.problem = ""
         try:
@@ -33,7 +38,7 @@ class Store:
             migrate(db)
             self._load(db)
             self._db = db
-        except (OSError, sqlite3.Error, Refusal) as error:
+        except (OSError, sqlite3.Error, DecodeError, Refusal) as error:
             self.problem = f"Cannot open {self._path}: {cause_of(error)}"
 
     def _load(self, db: sqlite3.Connection) -> None:
@@ -42,6 +47,8 @@ class Store:
         self._notes = {
             row[0]: Notes(*row[1:]) for row in db.execute(f"SELECT session, {', '.join(_COLUMNS)} FROM notes")
         }
+        for ledger in (self.messages, self.news):
+            ledger.load(db)
         dismissed = defaultdict(set)
         for session, key in db.execute("SELECT session, key FROM dismissals"):
             dismissed[session].add(key)

@@ -1,19 +1,20 @@
 """What a page's command can reach."""
 
-import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from plugin_server.board.live import Live, Viewer
-from plugin_server.errors import Refusal
+from plugin_server.board.live import Live
+from plugin_server.board.pages import Viewer
 from plugin_server.host.client import HostClient
 from plugin_server.rules.situation import Listing, Situation
+from plugin_server.steering.duties import Steering
+from plugin_server.steering.listing import listing_of
 
-T = TypeVar("T")
+TEXT_LIMIT = 200_000
+Text = Annotated[str, Field(max_length=TEXT_LIMIT)]
 
 
 @dataclass(frozen=True)
@@ -21,26 +22,13 @@ class Caller:
     live: Live
     host: HostClient
     viewer: Viewer
-
-    async def on_board(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self.live.submit(work))
+    steering: Steering
 
     async def situation(self, session: str) -> Situation:
-        situation = await self.on_board(lambda: self.live.board.situation(session))
-        if situation is None:
-            raise Refusal("That session no longer exists.")
-        return situation
+        return await self.live.call(lambda: self.live.board.standing(session).situation)
 
     async def listing(self, session: str) -> Listing:
-        """The host's entry for a session, after a rescan if it has not found the transcript yet."""
-        listing = (await self.situation(session)).listing
-        if listing is None or not listing.indexed:
-            await self.host.rescan()
-            await self.on_board(self.live.read_listings)
-            listing = (await self.situation(session)).listing
-        if listing is None:
-            raise Refusal("CloudCLI has not listed this session. Its transcript may be unreadable.")
-        return listing
+        return await listing_of(self.live, self.host, session, indexed=True)
 
     async def note(self, session: str, **changes: float | str) -> None:
         def write() -> None:
@@ -48,7 +36,7 @@ class Caller:
             self.live.board.store.note(session, **changes)
             self.live.touch([session])
 
-        await self.on_board(write)
+        await self.live.call(write)
 
 
 class Command(BaseModel):

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from plugin_server.web import inbox_commands as inbox
+from plugin_server.web import outbox_commands as outbox
 from plugin_server.web import session_commands as session
 from plugin_server.web import view_commands as view
 
@@ -12,6 +14,7 @@ class Request(BaseModel):
     command: (
         view.Heartbeat
         | view.Watch
+        | view.Show
         | view.ListShelf
         | view.Search
         | view.SearchConversations
@@ -25,4 +28,11 @@ class Request(BaseModel):
         | session.Delete
         | session.Fork
         | session.Dismiss
+        | inbox.Answer
+        | inbox.Retry
+        | inbox.ClearNews
+        | inbox.Ask
+        | outbox.Hold
+        | outbox.WrapUp
+        | outbox.ChangeMessage
     ) = Field(discriminator="do")

@@ -20,15 +20,15 @@ async def local_server(places: Places, live: Live) -> AsyncIterator[None]:
             "pid": os.getpid(),
             "sessions": len(live.board.verdicts),
             "problems": live.problems(),
-            "pages": len(live.viewers),
-            "missing_anchors": sorted({anchor for viewer in live.viewers for anchor in viewer.missing_anchors}),
+            "pages": len(live.pages.viewers),
+            "missing_anchors": sorted({anchor for viewer in live.pages.viewers for anchor in viewer.missing_anchors}),
         }
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(ValueError, ConnectionError):
             match json.loads(await reader.readline()):
                 case {"do": "health"}:
-                    writer.write(json.dumps(await asyncio.wrap_future(live.submit(health))).encode() + b"\n")
+                    writer.write(json.dumps(await live.call(health)).encode() + b"\n")
                 case {"do": "wait_for_exit"}:
                     await closed.wait()
 

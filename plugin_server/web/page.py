@@ -11,9 +11,11 @@ import msgspec
 from aiohttp import WSMsgType, web
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from plugin_server.board.live import Live, Viewer
+from plugin_server.board.live import Live
+from plugin_server.board.pages import Viewer
 from plugin_server.errors import Refusal
 from plugin_server.host.client import HostClient, NotSignedIn
+from plugin_server.steering.duties import Steering
 from plugin_server.web.caller import Caller
 from plugin_server.web.commands import Request
 
@@ -34,8 +36,9 @@ class Proof(BaseModel):
 
 
 class PageDoor:
-    def __init__(self, live: Live, http: aiohttp.ClientSession, host_url: str, build: str) -> None:
+    def __init__(self, live: Live, steering: Steering, http: aiohttp.ClientSession, host_url: str, build: str) -> None:
         self._live, self._http, self._host_url, self._build = live, http, host_url, build
+        self._steering = steering
         self._sockets: set[web.WebSocketResponse] = set()
 
     async def close_all(self, _app: web.Application) -> None:
@@ -51,7 +54,7 @@ class PageDoor:
             # The proxy loses frames that a page sends before the server has spoken.
             await socket.send_json({"type": "hello", "build": self._build})
             token = Proof.model_validate_json(await socket.receive_str(timeout=PROOF_WITHIN)).token
-            await _Page(socket, self._live, HostClient(self._http, self._host_url, token)).run()
+            await _Page(socket, self._live, self._steering, HostClient(self._http, self._host_url, token)).run()
         except (Refusal, ValidationError) as error:
             cause = str(error) if isinstance(error, Refusal) else "Send your CloudCLI token first."
             with contextlib.suppress(ConnectionError):
@@ -65,12 +68,12 @@ class PageDoor:
 
 
 class _Page:
-    def __init__(self, socket: web.WebSocketResponse, live: Live, host: HostClient) -> None:
+    def __init__(self, socket: web.WebSocketResponse, live: Live, steering: Steering, host: HostClient) -> None:
         self._socket = socket
         self._loop = asyncio.get_running_loop()
         self._frames: asyncio.Queue[bytes] = asyncio.Queue(MAX_QUEUED_FRAMES)
         self._requests: set[asyncio.Task[None]] = set()
-        self._caller = Caller(live, host, Viewer(self._send_from_board))
+        self._caller = Caller(live, host, Viewer(self._send_from_board), steering)
         self._proved_at = 0.0
         self._writing: asyncio.Task[None] | None = None
 
@@ -85,12 +88,13 @@ class _Page:
             if reading.done():
                 reading.result()
         finally:
-            live.submit(lambda: live.viewers.discard(viewer))
+            live.submit(lambda: live.pages.viewers.discard(viewer))
             reading.cancel()
             self._writing.cancel()
 
     async def _prove(self) -> None:
         await self._caller.host.check_token()
+        self._caller.steering.login.offer(self._caller.host.token)
         self._proved_at = time.monotonic()
 
     async def _read(self) -> None:

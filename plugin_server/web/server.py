@@ -15,7 +15,9 @@ from plugin_server.board.live import Live
 from plugin_server.errors import Refusal
 from plugin_server.host import farewell, injection, location
 from plugin_server.host.location import BUILT, Host
+from plugin_server.host.login import Login
 from plugin_server.places import Places
+from plugin_server.steering.duties import Steering, steer
 from plugin_server.web.local import local_server
 from plugin_server.web.page import PageDoor
 
@@ -38,8 +40,12 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
     loop.add_reader(sys.stdin, launcher_gone)
     location.remember(places, location.with_database(host))
     live = Live(places, board_failed)
-    async with aiohttp.ClientSession() as http, local_server(places, live):
-        runner = web.AppRunner(make_app(live, http, host), access_log=None, shutdown_timeout=0.2)
+    async with (
+        aiohttp.ClientSession() as http,
+        steer(live, Login(places, http, host.url)) as steering,
+        local_server(places, live),
+    ):
+        runner = web.AppRunner(make_app(live, steering, http, host), access_log=None, shutdown_timeout=0.2)
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", port).start()
         injecting = asyncio.create_task(_keep_injected(folder, host))
@@ -47,13 +53,19 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
         injecting.cancel()
         await runner.cleanup()
         live.stop()
-    if code == 0 and location.is_enabled(places):
-        with contextlib.suppress(OSError):
-            farewell.start(folder, host)
+    _take_leave(places, folder, host, was_told_to=code == 0)
     return code
 
 
-def make_app(live: Live, http: aiohttp.ClientSession, host: Host) -> web.Application:
+def _take_leave(places: Places, folder: Path, host: Host, was_told_to: bool) -> None:
+    if not location.is_enabled(places) or not folder.exists():
+        places.token.unlink(missing_ok=True)
+    elif was_told_to:
+        with contextlib.suppress(OSError):
+            farewell.start(folder, host)
+
+
+def make_app(live: Live, steering: Steering, http: aiohttp.ClientSession, host: Host) -> web.Application:
     build, script = (BUILT / "build-id").read_text(), gzip.compress((BUILT / "app.js").read_bytes())
 
     async def app_script(request: web.Request) -> web.Response:
@@ -62,7 +74,7 @@ def make_app(live: Live, http: aiohttp.ClientSession, host: Host) -> web.Applica
         headers = {"Content-Encoding": "gzip", "Cache-Control": keep}
         return web.Response(body=script, content_type="text/javascript", headers=headers)
 
-    door = PageDoor(live, http, host.url, build)
+    door = PageDoor(live, steering, http, host.url, build)
     app = web.Application()
     app.add_routes([web.get("/app.js", app_script), web.get("/ws", door.handle)])
     app.on_shutdown.append(door.close_all)

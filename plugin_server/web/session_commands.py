@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from plugin_server.errors import Refusal
 from plugin_server.rules import names
-from plugin_server.rules.judge import standing_of
+from plugin_server.rules.standing import standing_of
 from plugin_server.web.caller import Caller, Command
 
 NAME_LIMIT = 500  # the host's
@@ -67,7 +67,7 @@ class Archive(Command):
 
     async def run(self, caller: Caller) -> None:
         await caller.host.archive((await caller.listing(self.session)).host_id)
-        await caller.note(self.session, archived_at=time.time())
+        await caller.note(self.session, archived_at=time.time(), wrap_up_at=0)
 
 
 class Restore(Command):
@@ -92,7 +92,7 @@ class Delete(Command):
         # Its process would write the transcript again, without its beginning.
         if any(process.in_terminal for process in situation.live):
             raise Refusal("This session is open in a terminal. Exit there first.")
-        if not await caller.on_board(lambda: standing_of(situation).at_rest):
+        if not await caller.live.call(lambda: standing_of(situation).at_rest):
             raise Refusal("This session is still running. Stop it first.")
         await caller.host.delete(listing.host_id)
 
@@ -122,4 +122,4 @@ class Dismiss(Command):
             caller.live.board.store.set_dismissed(self.session, self.keys, not self.undo)
             caller.live.touch([self.session])
 
-        await caller.on_board(dismiss)
+        await caller.live.call(dismiss)

@@ -23,7 +23,7 @@ class Heartbeat(Command):
     missing_anchors: list[str] = Field(default=[], max_length=50)
 
     async def run(self, caller: Caller) -> None:
-        await caller.on_board(lambda: setattr(caller.viewer, "missing_anchors", self.missing_anchors))
+        await caller.live.call(lambda: setattr(caller.viewer, "missing_anchors", self.missing_anchors))
 
 
 class Watch(Command):
@@ -32,7 +32,19 @@ class Watch(Command):
     idle: float = Field(ge=0)  # seconds since the person's last input
 
     async def run(self, caller: Caller) -> None:
-        await caller.on_board(lambda: caller.live.watch(caller.viewer, self.host_id, SEEN_FOR - self.idle))
+        await caller.live.call(lambda: caller.live.watch(caller.viewer, self.host_id, SEEN_FOR - self.idle))
+
+
+class Show(Command):
+    do: Literal["show"]
+    host_id: str = Field(max_length=200)
+
+    async def run(self, caller: Caller) -> None:
+        def show() -> None:
+            caller.live.pages.show(caller.viewer, self.host_id)
+            caller.live.board.checkouts.look_again(caller.live.pages.shown())
+
+        await caller.live.call(show)
 
 
 class ListShelf(Command):
@@ -42,7 +54,9 @@ class ListShelf(Command):
     limit: int = Field(ge=1)
 
     async def run(self, caller: Caller) -> dict[str, Any]:
-        return _page_of(await caller.on_board(lambda: caller.live.sidebar.shelf(self.shelf, self.group)), self.limit)
+        return _page_of(
+            await caller.live.call(lambda: caller.live.pages.sidebar.shelf(self.shelf, self.group)), self.limit
+        )
 
 
 class Search(Command):
@@ -51,7 +65,7 @@ class Search(Command):
     limit: int = Field(ge=1)
 
     async def run(self, caller: Caller) -> dict[str, Any]:
-        return _page_of(await caller.on_board(lambda: caller.live.sidebar.search(self.query)), self.limit)
+        return _page_of(await caller.live.call(lambda: caller.live.pages.sidebar.search(self.query)), self.limit)
 
 
 class SearchConversations(Command):
@@ -60,7 +74,7 @@ class SearchConversations(Command):
 
     async def run(self, caller: Caller) -> dict[str, Any]:
         passages = await caller.host.search(self.query)
-        rows = await caller.on_board(lambda: caller.live.sidebar.by_host_id(passages))
+        rows = await caller.live.call(lambda: caller.live.pages.sidebar.by_host_id(passages))
         return _page_of([replace(row, passage=one_line(passages[row.host_id or ""])) for row in rows], len(rows))
 
 
@@ -68,7 +82,7 @@ class ListTopics(Command):
     do: Literal["topics"]
 
     async def run(self, caller: Caller) -> list[str]:
-        return await caller.on_board(caller.live.sidebar.topics)
+        return await caller.live.call(caller.live.pages.sidebar.topics)
 
 
 class GroupRepo(Command):
@@ -81,4 +95,4 @@ class GroupRepo(Command):
             caller.live.board.store.group(self.repo, self.group and one_line(self.group))
             caller.live.touch(regroup=True)
 
-        await caller.on_board(regroup)
+        await caller.live.call(regroup)

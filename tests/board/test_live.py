@@ -6,7 +6,8 @@ import time
 import pytest
 
 from plugin_server.board import live as live_module
-from plugin_server.board.live import Live, Viewer
+from plugin_server.board.live import Live
+from plugin_server.board.pages import Viewer
 from plugin_server.board.watcher import Observer
 from tests.scratch import DAY, write
 
@@ -158,4 +159,4 @@ def test_layout(home, open_page):
         ("books", "ready", "1 ready", 0),
         ("shop", "needs_you", "1 waiting for you, 2 ready", 0),
     ]
-    assert [row.id for row in page.live.submit(lambda: page.live.sidebar.search("VAT attic")).result()] == ["old"]
+    assert [row.id for row in page.live.submit(lambda: page.live.pages.sidebar.search("VAT attic")).result()] == ["old"]

@@ -1,9 +1,12 @@
 import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
 from plugin_server.errors import Refusal
+from plugin_server.rules.entries import Message
+from plugin_server.store.schema import MIGRATIONS
 from plugin_server.store.store import Store
 
 
@@ -24,6 +27,24 @@ def test_what_was_entered_is_there_the_next_time(home):
         store.first_run,
     )
     assert stat.S_IMODE(home.places.state.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS)))
+def test_a_store_of_each_older_format_opens_whole(home, version):
+    home.places.make_state()
+    with closing(sqlite3.connect(home.places.store)) as db:
+        db.executescript(";".join(MIGRATIONS[:version]) + f"; PRAGMA user_version = {version}")
+        db.executescript("""
+            INSERT INTO notes (session, seen_at, name) VALUES ('s1', 5, '[vat] old');
+            INSERT INTO dismissals VALUES ('s1', 'steps:1');
+            INSERT INTO repo_groups VALUES ('/work/shop', 'Work')""")
+
+    store = Store(home.places)
+    notes = store.notes("s1")
+    assert (notes.seen_at, notes.name, notes.dismissed) == (5, "[vat] old", {"steps:1"})
+    assert store.groups == {"/work/shop": "Work"}
+    store.messages.put(message := Message(id="m", session="s1", at=1, text="Hello"))
+    assert Store(home.places).messages.of("s1") == [message]
 
 
 def _from_the_future(path):

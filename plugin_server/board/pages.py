@@ -1,0 +1,67 @@
+"""The open pages. What is the same for all is serialised once; each also gets the recap of the session it shows."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from plugin_server.board.board import Board
+from plugin_server.board.inbox import Inbox
+from plugin_server.board.sidebar import Sidebar
+from plugin_server.rules.stage import STAGES
+
+
+class Viewer:
+    def __init__(self, send: Callable[[bytes], None]) -> None:
+        self.send = send
+        self.showing = ""  # the host's id of its open session
+        self.shown = b""
+        self.watching = ""  # the same, while the person has it in front of them
+        self.watching_until = 0.0
+        self.missing_anchors: list[str] = []
+
+
+class Pages:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._health: dict[str, Any] = {}
+        self.viewers: set[Viewer] = set()
+        self.sidebar = Sidebar(board)
+        self.inbox = Inbox(board)
+
+    def join(self, viewer: Viewer) -> None:
+        parts = {**self.sidebar.snapshot(), **self.inbox.snapshot(), **self._health}
+        viewer.send(msgspec.json.encode({"type": "snapshot", "now": time.time(), "stages": STAGES, **parts}))
+        self.viewers.add(viewer)
+
+    def publish(self, sessions: set[str], regroup: bool, health: dict[str, Any]) -> None:
+        changes = self.sidebar.update(sessions, regroup) | self.inbox.update(sessions)
+        if health != self._health:
+            changes |= health
+            self._health = health
+        frame = msgspec.json.encode({"type": "changes", **changes})
+        for viewer in self.viewers:
+            if changes:
+                viewer.send(frame)
+            if self._board.by_host_id.get(viewer.showing) in sessions:
+                self.show(viewer, viewer.showing)
+
+    def show(self, viewer: Viewer, host_id: str) -> None:
+        board, session = self._board, self._board.by_host_id.get(host_id, "")
+        recap = board.recap(session) if session in board.verdicts else None
+        shown = {"hostId": host_id, "recap": recap, "deliveries": board.deliveries[session]}
+        viewer.showing, frame = host_id, msgspec.json.encode({"type": "changes", "shown": shown})
+        if frame != viewer.shown:
+            viewer.shown = frame
+            viewer.send(frame)
+
+    def shown(self) -> set[str]:
+        return self._sessions([viewer.showing for viewer in self.viewers])
+
+    def watched(self) -> set[str]:
+        now = time.monotonic()
+        return self._sessions([viewer.watching for viewer in self.viewers if viewer.watching_until > now])
+
+    def _sessions(self, host_ids: list[str]) -> set[str]:
+        return {self._board.by_host_id[each] for each in host_ids if each in self._board.by_host_id}

@@ -1,0 +1,40 @@
+"""What the store keeps for a session besides its notes. A new field needs a default, so that old stores still open."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+# An `answer` (a retry is one) and a `wrap_up` speak of one moment, which passes when the person writes again.
+MessageKind = Literal["message", "answer", "wrap_up"]
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    id: str
+    session: str
+    at: float
+
+
+class Message(Entry, frozen=True, kw_only=True):
+    """In the outbox until the transcript shows it."""
+
+    text: str
+    kind: MessageKind = "message"
+    state: Literal["held", "sending", "withdrawn", "failed"] = "held"
+    after_line: int = 0  # of the person's last message when this one was written
+    allow: str = ""  # a permission rule for that one run
+    options: dict[str, Any] = {}  # those of CloudCLI's composer, if it was written there
+    at_once: bool = False  # the person chose to stop the background work for it
+    cause: str = ""  # why it has not gone, where the records do not say
+    sent_at: float = 0
+    size_before: int = 0  # of the transcript
+    accepted: bool = False  # by CloudCLI
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.state in ("held", "sending")
+
+
+class News(Entry, frozen=True, kw_only=True):
+    """Worth knowing, and blocks nothing."""
+
+    text: str

@@ -1,0 +1,1 @@
+"""What the server does to sessions, always through CloudCLI."""
