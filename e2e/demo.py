@@ -8,7 +8,7 @@ import threading
 import time
 
 from e2e.rig.lab import ACCOUNT, Lab
-from e2e.rig.model import agent, bash, call, fail, question, say, steps
+from e2e.rig.model import WITH_WORKFLOWS, agent, bash, call, fail, question, say, steps, workflow
 
 TEN_DAYS = 10 * 86400
 
@@ -50,6 +50,10 @@ def populate(lab):
         "[checkout] sign-in step", "shop", "Simplify the sign-in step", call("AskUserQuestion", questions=[asked])
     ).next("permission_request")
 
+    closing = workflow(lab.model, "totals"), say("The month-end workflow is running.")
+    start("[vat-return] month end", "books", "Close the month", *closing, **WITH_WORKFLOWS).next("complete")
+    lab.model.on("A person supervises", say("This is the demo's scripted model, so every aside gets this answer."))
+
     start("[vat-return] Q3 receipts", "books", "Collect the Q3 receipts", say("All 214 receipts are filed.")).done()
     going = steps(3, "Fetch payouts", "Fetch orders", "Match by reference", "Match by amount", "Write the report")
     start(
@@ -57,7 +61,11 @@ def populate(lab):
         "books",
         "Reconcile the payouts",
         *going,
+        call("Write", file_path=str(lab.repo("books") / "match.py"), content="RULES = ['reference']\n"),
+        bash("git add match.py && git commit -m 'Match payouts by reference'", "Commit the matcher"),
+        call("Write", file_path=str(lab.repo("books") / "amounts.py"), content="TOLERANCE = 0.01\n"),
         bash("./job.sh match", "Match by amount"),
+        toolsSettings={"allowedTools": ["Write", "Bash(git:*)"]},
     ).wrote("job.sh match")
     deploy = say("The new rates pass the tests. Deploying them to staging.") + bash("./deploy.sh", "Deploy the rates")
     start("[vat-return] new tax rates", "shop", "Roll out the new tax rates", deploy, say("Deployed.")).next(

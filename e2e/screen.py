@@ -14,6 +14,9 @@ class Screen:
         self.host_list = page.locator(HOST_LIST)
         self.menu_button = page.locator(".pwa-menu-button")
         self.composer = page.locator("[data-slot=prompt-input-textarea]")
+        self.inbox = page.locator('[data-cockpit="inbox"]')
+        self.sidecar = page.locator('[data-cockpit="sidecar"]')
+        self.badge = page.locator('[data-cockpit="badge"]')
         self.sheet = page.locator("[data-cockpit] dialog")
 
     def press(self, target):
@@ -47,6 +50,17 @@ class Screen:
     def row_menu(self, session, choice):
         self.press(self.row(session).get_by_role("button"))
         self.choose(choice)
+
+    def item(self, session_title):
+        """Its card in the inbox, which on a phone takes the one tap."""
+        if self.is_phone and not self.inbox.is_visible():
+            self.button("Needs you")
+        return self.inbox.get_by_role("article", name=session_title, exact=True)
+
+    def show_sidecar(self):
+        if self.is_phone:
+            self.button("Sidecar")
+        return self.sidecar
 
     def section(self, name):
         return self.sidebar.get_by_role("region", name=name, exact=True)

@@ -11,13 +11,31 @@ from e2e.rig.lab import CHECKOUT, Lab
 from e2e.screen import Screen
 
 FORMS = {"desktop": browser.DESKTOP, "phone": browser.PHONE | {"device_scale_factor": 2}}
-PUBLISHED = {"sidebar-desktop-light", "sidebar-phone-dark"}
+PUBLISHED = {
+    "sidebar-desktop-light",
+    "sidebar-phone-dark",
+    "inbox-phone-light",
+    "sidecar-phone-light",
+    "agents-phone-dark",
+}
 
 
 def scenes(screen, sessions):
     """Sets each scene up, then gives its name."""
     screen.show_list().shows(sessions["new tax rates"], "needs_you")
     yield "sidebar"
+    if screen.is_phone:
+        screen.open(sessions["reconcile payouts"])
+        yield "chat"
+        screen.button("Needs you")
+        yield "inbox"
+        screen.button("Sidecar")
+        yield "sidecar"
+        screen.button("Hide the sidecar")
+        screen.show_list()
+    screen.open(sessions["month end"])
+    screen.press(screen.badge.and_(screen.page.locator('[data-running="1"]')))
+    yield "agents"
 
 
 def main():

@@ -1,16 +1,21 @@
 // Everything that Cockpit adds to the page. Each part takes the signal that undoes it.
 import { computed } from "@preact/signals";
-import { render } from "preact";
+import { mountBadge } from "./badge";
 import { layout, outage } from "./core/board";
 import { runClock } from "./core/clock";
 import { connect } from "./core/connection";
 import { reportPresence } from "./core/presence";
+import { followOpenSession } from "./core/shown";
+import { Dock } from "./dock";
 import { showAlert } from "./host/alert";
 import { shieldEscape } from "./host/escape";
 import { addStyles } from "./host/mount";
 import { followNavigation } from "./host/navigation";
 import type { Launch } from "./loader/boot";
+import { guardSends } from "./outbox/guard";
+import { mountOutboxStrip } from "./outbox/strip";
 import { mountSidebar } from "./sidebar";
+import { mountPart } from "./ui/part";
 import { SheetLayer } from "./ui/sheet";
 import { ToastLayer } from "./ui/toast";
 
@@ -27,6 +32,10 @@ export function start(launch: Launch): void {
   runClock(signal);
   mountLayers(signal);
   mountSidebar(signal);
+  mountBadge(signal);
+  mountOutboxStrip(signal);
+  followOpenSession(signal);
+  guardSends(signal);
   showAlert(waiting, signal);
   reportPresence(signal);
   connect(launch);
@@ -34,19 +43,14 @@ export function start(launch: Launch): void {
 
 /** On the body, because the host's sidebar confines whatever is fixed inside it. */
 function mountLayers(signal: AbortSignal) {
-  const node = document.body.appendChild(document.createElement("div"));
-  node.dataset.cockpit = "layers";
-  render(<Layers />, node);
-  signal.addEventListener("abort", () => {
-    render(null, node);
-    node.remove();
-  });
+  document.body.append(mountPart("layers", <Layers />, signal));
 }
 
 function Layers() {
   const count = waiting.value;
   return (
     <>
+      <Dock />
       <SheetLayer />
       <ToastLayer />
       <p class="cp-spoken" aria-live="polite">

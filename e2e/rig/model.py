@@ -67,9 +67,32 @@ def steps(done, *subjects):
     return call("ToolSearch", query="select:TaskCreate,TaskUpdate"), sum(created, Reply()), sum(updated, Reply())
 
 
+def workflow(model, gate):
+    """The call that runs three phases. One agent of the first fails, and the second waits at `gate`."""
+    script = """export const meta = {name: 'month-end', description: 'Close the month',
+      phases: [{title: 'Gather', detail: 'two sources'}, {title: 'Check'}, {title: 'Report'}]}
+    const schema = {type: 'object', properties: {total: {type: 'number'}}, required: ['total']}
+    phase('Gather')
+    await parallel([
+      () => agent('Add up the bank feed', {label: 'Bank feed', model: 'haiku', schema}),
+      () => agent('Add up the card feed', {label: 'Card feed'})])
+    phase('Check')
+    await agent('Compare the totals', {label: 'Compare totals'})
+    phase('Report')
+    return await agent('Write the summary', {label: 'Summary'})
+    """
+    model.on("Add up the bank feed", call("StructuredOutput", total=42))
+    model.on("Add up the card feed", fail("bad request"))
+    model.on("Compare the totals", bash(f"./job.sh {gate}"), say("They agree."))
+    return call("Workflow", script=script)
+
+
 def question(text, *options, several=False):
     choices = [{"label": label, "description": description} for label, description in options]
     return {"question": text, "header": "Choice", "multiSelect": several, "options": choices}
+
+
+WITH_WORKFLOWS = {"effort": "ultracode", "toolsSettings": {"allowedTools": ["Workflow"]}}
 
 
 def texts(message):
@@ -91,6 +114,10 @@ class Model:
         """Script a phrase. A reply may be a function of the request's body."""
         self.scripts[phrase] = replies
         return phrase
+
+    def heard(self, text):
+        """The requests whose conversation has this text."""
+        return [each for each in self.requests if json.dumps(text)[1:-1] in json.dumps(each["messages"])]
 
     def stop(self):
         run(self._runner.cleanup())

@@ -54,6 +54,9 @@ class Session:
     def status(self):
         return next((each.get("status") for each in self.processes()), None)
 
+    def recap(self):
+        return json.loads(self.lab.cockpit("recap", self.id, "--json").stdout)
+
     def wrote(self, text, times=1):
         until(lambda: self.path.read_text(errors="replace").count(text) >= times)
         return self

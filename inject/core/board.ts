@@ -1,6 +1,7 @@
 // The page's copy of the board. Each row and each part of the layout is a signal, so a change redraws only itself.
 import { batch, type Signal, signal } from "@preact/signals";
-import type { BoardFrame, Layout, Row, State } from "./protocol";
+import { setServerTime } from "./clock";
+import type { BoardFrame, Item, Layout, Row, State } from "./protocol";
 
 export const layout: { [Part in keyof Layout]: Signal<Layout[Part]> } = {
   labels: signal({}),
@@ -11,6 +12,10 @@ export const layout: { [Part in keyof Layout]: Signal<Layout[Part]> } = {
   revision: signal(0),
   problems: signal([]),
   loading: signal(null),
+  order: signal([]),
+  updates: signal([]),
+  stages: signal([]),
+  shown: signal(null),
 };
 
 /** Why the copy cannot be trusted, or "" while it is live. */
@@ -21,20 +26,33 @@ export const epoch = signal(0);
 /** A row that has left the current list is kept, since a list held under a pointer still draws it. */
 export const rows = new Map<string, Signal<Row & { gone?: true }>>();
 
+/** Those in `layout.order`. */
+export const items = new Map<string, Signal<Item>>();
+
+function put<Entry extends { id: string }>(known: Map<string, Signal<Entry>>, entries: Entry[]) {
+  for (const entry of entries) {
+    const kept = known.get(entry.id);
+    if (kept) kept.value = entry;
+    else known.set(entry.id, signal(entry));
+  }
+}
+
 /** Nothing keeps its colour once it may be out of date. */
 export const shownState = (state: State): State => (outage.value ? "unknown" : state);
 
-export function apply({ type, rows: changed = [], gone = [], ...parts }: BoardFrame): void {
+export function apply({ type, now, rows: changed = [], gone = [], items: raised = [], ...parts }: BoardFrame): void {
   batch(() => {
     for (const id of type === "snapshot" ? rows.keys() : gone) {
       const row = rows.get(id);
       if (row) row.value = { ...row.value, gone: true };
     }
-    for (const row of changed) {
-      const known = rows.get(row.id);
-      if (known) known.value = row;
-      else rows.set(row.id, signal(row));
+    put(rows, changed);
+    put(items, raised);
+    if (parts.order) {
+      const listed = new Set(parts.order);
+      for (const id of items.keys()) if (!listed.has(id)) items.delete(id);
     }
+    if (now) setServerTime(now);
     for (const [part, value] of Object.entries(parts)) {
       (layout[part as keyof Layout] as Signal<unknown>).value = value;
     }

@@ -1,7 +1,9 @@
-import { signal as state } from "@preact/signals";
+import { computed, signal as state } from "@preact/signals";
 
-const currentMinute = () => Math.floor(Date.now() / 60_000);
-const minute = state(currentMinute());
+let skew = 0;
+const serverSeconds = () => Date.now() / 1000 + skew;
+const second = state(serverSeconds());
+const minute = computed(() => Math.floor(second.value / 60));
 const UNITS = [
   [525_600, "y"],
   [1440, "d"],
@@ -9,11 +11,18 @@ const UNITS = [
   [1, "m"],
 ] as const;
 
+function tick() {
+  second.value = serverSeconds();
+}
+
+/** A phone's clock can be off by more than a prompt lasts. */
+export function setServerTime(now: number): void {
+  skew = now - Date.now() / 1000;
+  tick();
+}
+
 export function runClock(signal: AbortSignal): void {
-  const tick = () => {
-    minute.value = currentMinute();
-  };
-  const ticking = setInterval(tick, 15_000);
+  const ticking = setInterval(tick, 1000);
   document.addEventListener("visibilitychange", tick, { signal });
   signal.addEventListener("abort", () => clearInterval(ticking));
 }
@@ -23,4 +32,12 @@ export function age(sinceMinute: number): string {
   const minutes = minute.value - sinceMinute;
   const [size, unit] = UNITS.find(([size]) => minutes >= size) ?? [];
   return !sinceMinute ? "" : size ? `${Math.floor(minutes / size)}${unit}` : "now";
+}
+
+/** Between two moments, of which a missing one is now. */
+export function span(from: number | null, to: number | null): string {
+  const seconds = Math.max(0, Math.round((to || second.value) - (from || second.value)));
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }

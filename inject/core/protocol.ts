@@ -1,4 +1,6 @@
-// What the server sends. Its side is plugin_server/board/sidebar.py.
+// What the server sends. Its side is plugin_server/board/: sidebar.py, inbox.py and pages.py.
+import type { Recap, Waiting } from "./recap";
+
 export type State = "needs_you" | "working" | "unknown" | "loose_ends" | "ready";
 export type Shelf = "current" | "earlier" | "archived";
 
@@ -44,6 +46,44 @@ export interface RowPage {
   total: number;
 }
 
+export interface Question {
+  question: string;
+  options: { label: string; description: string }[];
+  multiSelect: boolean;
+}
+
+export interface Part {
+  style: "code" | "diff" | "plain";
+  text: string;
+  label: string;
+}
+
+export interface Update {
+  id: string;
+  session: string;
+  hostId: string | null;
+  title: string;
+  text: string;
+  at: number;
+  message: Waiting | null;
+}
+
+export interface Item extends Update {
+  topic: string | null;
+  kind: string;
+  key: string;
+  actions: string[];
+  note: string;
+  deadline: number | null;
+  view: { parts?: Part[]; questions?: Question[]; html?: string };
+}
+
+export interface Shown {
+  hostId: string;
+  recap: Recap | null;
+  deliveries: number;
+}
+
 export interface Layout {
   labels: Partial<Record<State, string>>;
   tabs: Tab[];
@@ -53,9 +93,19 @@ export interface Layout {
   revision: number;
   problems: string[];
   loading: number | null;
+  order: string[];
+  updates: Update[];
+  stages: string[];
+  shown: Shown | null;
 }
 
-export type BoardFrame = { type: "snapshot" | "changes"; rows?: Row[]; gone?: string[] } & Partial<Layout>;
+export type BoardFrame = Partial<Layout> & {
+  type: "snapshot" | "changes";
+  now?: number;
+  rows?: Row[];
+  gone?: string[];
+  items?: Item[];
+};
 
 export type Frame =
   | BoardFrame

@@ -9,9 +9,14 @@ export function onRedraw(redrawn: () => void, signal: AbortSignal): void {
   redrawn();
 }
 
-export function keepBeforeList(guest: HTMLElement, signal: AbortSignal): void {
+export function keepBeside(
+  guest: HTMLElement,
+  where: InsertPosition,
+  anchor: keyof typeof HOST,
+  signal: AbortSignal,
+): void {
   onRedraw(() => {
-    if (!guest.isConnected) find("sessionList")?.before(guest);
+    if (!guest.isConnected) find(anchor)?.insertAdjacentElement(where, guest);
   }, signal);
   signal.addEventListener("abort", () => guest.remove());
 }
@@ -19,6 +24,13 @@ export function keepBeforeList(guest: HTMLElement, signal: AbortSignal): void {
 /** Each rule that hides something depends on the guest that replaces it, so a failure leaves the host whole. */
 const HOST_RULES = `
   ${listBehind('[data-cockpit="sidebar"][data-list="topics"]')} { display: none; }
+  body:has([data-cockpit="dock"][data-shape="docked"]) :is(${HOST.shell}, ${HOST.quickSettingsHandle}) {
+    right: var(--cp-dock-width);
+  }
+  @media (max-width: 639px) {
+    ${HOST.composerFooter}:has(.cp-badge) { position: relative; }
+    ${HOST.composerForm}:has(.cp-badge) :is(${HOST.composerText}) { padding-right: 52px; }
+  }
   html[data-cockpit-alert] :is(${HOST.menuButton}, ${HOST.collapsedRail}) {
     position: relative;
     color: var(--cp-alert-ink);

@@ -10,6 +10,12 @@ export const HOST = {
   openDrawer: `${DRAWER}.visible`,
   drawerBackdrop: `${DRAWER}.visible > button`,
   menuButton: ".pwa-menu-button",
+  composer: ".chat-composer-shell",
+  composerForm: 'form[data-slot="prompt-input"]',
+  composerFooter: '[data-slot="prompt-input-footer"]',
+  composerText: '[data-slot="prompt-input-textarea"], [data-slot="prompt-input-body"] > [aria-hidden] > div',
+  composerTools: '[data-slot="prompt-input-tools"]',
+  quickSettingsHandle: `${SHELL} > button.fixed.right-0`,
   chatTab: `${SHELL} .pwa-header-safe [role="tab"]`,
 } as const;
 
@@ -22,5 +28,6 @@ export const find = (name: keyof typeof HOST): HTMLElement | null => document.qu
 /** What a signed-in page should have and does not, for `cockpit doctor`. */
 export function missingAnchors(): string[] {
   const isDrawn = find("shell") !== null;
-  return isDrawn && !find("sessionList") && !find("collapsedRail") ? ["sessionList"] : [];
+  const missing = isDrawn && !find("sessionList") && !find("collapsedRail") ? ["sessionList"] : [];
+  return find("composerForm") && !find("composerTools") ? [...missing, "composerTools"] : missing;
 }

@@ -1,6 +1,7 @@
 import { layout } from "../core/board";
 import { request } from "../core/connection";
 import type { Repo } from "../core/protocol";
+import { Button } from "../ui/button";
 import { Choice, closeSheet, openSheet } from "../ui/sheet";
 import { settle } from "./hold";
 import { NamePicker } from "./name-picker";
@@ -25,9 +26,7 @@ function Groups() {
         ))}
       </div>
       <div class="cp-buttons">
-        <button type="button" class="cp-button" onClick={closeSheet}>
-          Done
-        </button>
+        <Button onClick={closeSheet}>Done</Button>
       </div>
     </>
   );

@@ -2,9 +2,9 @@ import { effect } from "@preact/signals";
 import { Gauge } from "lucide-preact";
 import { render } from "preact";
 import { epoch, layout, shownState } from "../core/board";
-import { keepBeforeList } from "../host/mount";
+import { keepBeside } from "../host/mount";
 import { Health } from "./health";
-import { holdUnderPointer } from "./hold";
+import { hold } from "./hold";
 import { SearchResults } from "./search";
 import { Tabs } from "./tabs";
 import { Toolbar } from "./toolbar";
@@ -20,8 +20,8 @@ export function mountSidebar(signal: AbortSignal): void {
     node.dataset.list = showsTopics.value ? "topics" : "host";
   });
   render(<Sidebar />, node);
-  keepBeforeList(node, signal);
-  holdUnderPointer(node, signal);
+  keepBeside(node, "beforebegin", "sessionList", signal);
+  hold.under(node, signal);
   signal.addEventListener("abort", () => {
     stop();
     render(null, node);

@@ -2,10 +2,11 @@ import { useSignal } from "@preact/signals";
 import { Archive, ArchiveRestore, BellOff, Copy, GitFork, Pencil, Tag, Trash2 } from "lucide-preact";
 import type { Row } from "../core/protocol";
 import { openSession } from "../host/navigation";
+import { Button } from "../ui/button";
 import { Field, submitting } from "../ui/field";
 import { Choice, closeSheet, openSheet, useAttempt } from "../ui/sheet";
 import { toast } from "../ui/toast";
-import { act } from "./actions";
+import { act, archive, dismiss } from "./actions";
 import { MoveToTopic } from "./move";
 
 export function openRowMenu(row: Row, button: Element): void {
@@ -14,14 +15,6 @@ export function openRowMenu(row: Row, button: Element): void {
 
 function RowMenu({ row }: { row: Row }) {
   const { attempt, failure } = useAttempt();
-  const dismiss = async () => {
-    await act(row, "dismiss", { keys: row.dismissible });
-    toast("Dismissed", () => act(row, "dismiss", { keys: row.dismissible, undo: true }));
-  };
-  const archive = async () => {
-    await act(row, "archive");
-    toast("Archived", () => act(row, "restore"));
-  };
   const copyId = async () => {
     // There is no clipboard on plain HTTP.
     await navigator.clipboard?.writeText(row.id);
@@ -32,7 +25,7 @@ function RowMenu({ row }: { row: Row }) {
     <>
       {row.why && <p class="cp-sheet-note">{row.why}</p>}
       {row.dismissible.length > 0 && (
-        <Choice icon={BellOff} onClick={() => attempt(dismiss)}>
+        <Choice icon={BellOff} onClick={() => attempt(() => dismiss(row.id, row.dismissible))}>
           Dismiss
         </Choice>
       )}
@@ -53,7 +46,7 @@ function RowMenu({ row }: { row: Row }) {
           Restore
         </Choice>
       ) : (
-        <Choice icon={Archive} onClick={() => attempt(archive)}>
+        <Choice icon={Archive} onClick={() => attempt(() => archive(row.id))}>
           Archive
         </Choice>
       )}
@@ -73,12 +66,10 @@ function Rename({ row }: { row: Row }) {
       <Field label="Name" text={name} focus />
       {failure}
       <div class="cp-buttons">
-        <button type="button" class="cp-button" onClick={closeSheet}>
-          Cancel
-        </button>
-        <button type="submit" class="cp-button" data-primary disabled={busy || !name.value.trim()}>
+        <Button onClick={closeSheet}>Cancel</Button>
+        <Button primary disabled={busy || !name.value.trim()}>
           Save
-        </button>
+        </Button>
       </div>
     </form>
   );
@@ -91,18 +82,10 @@ function Delete({ row }: { row: Row }) {
       <p class="cp-sheet-note">The transcript of “{row.title}” is removed from the disk. This cannot be undone.</p>
       {failure}
       <div class="cp-buttons">
-        <button type="button" class="cp-button" onClick={closeSheet}>
-          Cancel
-        </button>
-        <button
-          type="button"
-          class="cp-button"
-          data-danger
-          disabled={busy}
-          onClick={() => attempt(() => act(row, "delete"))}
-        >
+        <Button onClick={closeSheet}>Cancel</Button>
+        <Button danger disabled={busy} onClick={() => attempt(() => act(row, "delete"))}>
           Delete for good
-        </button>
+        </Button>
       </div>
     </>
   );

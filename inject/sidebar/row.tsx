@@ -1,11 +1,10 @@
 import { Ellipsis } from "lucide-preact";
 import { layout, outage, rows, shownState } from "../core/board";
 import { age } from "../core/clock";
-import { request } from "../core/connection";
 import type { Row } from "../core/protocol";
-import { openHostId, openSession, sessionHref } from "../host/navigation";
+import { openHostId, sessionHref } from "../host/navigation";
 import { STATE_ICONS } from "../ui/state-icons";
-import { toastFailure } from "../ui/toast";
+import { visit } from "../ui/visit";
 import { RepoIcon } from "./repo-icon";
 import { openRowMenu } from "./row-menu";
 
@@ -18,8 +17,7 @@ export function LiveRow({ id, withTopic }: { id: string; withTopic?: boolean }) 
 function open(row: Row, event: MouseEvent) {
   if (event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
-  if (row.hostId) openSession(row.hostId);
-  else request<string>({ do: "locate", session: row.id }).then(openSession, toastFailure);
+  visit(row.id, row.hostId);
 }
 
 function Age({ minute }: { minute: number }) {

@@ -1,5 +1,6 @@
 import { FolderTree, List, Search, SlidersHorizontal, SquarePen, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
+import { IconButton } from "../ui/button";
 import { useEscape } from "../ui/escape";
 import { Choice, closeSheet, openSheet } from "../ui/sheet";
 import { openGroups } from "./groups";
@@ -29,30 +30,14 @@ export function Toolbar() {
             query.value = event.currentTarget.value;
           }}
         />
-        {query.value && (
-          <button type="button" class="cp-icon-button" aria-label="Clear search" onClick={clear}>
-            <X />
-          </button>
-        )}
+        {query.value && <IconButton icon={X} label="Clear search" onClick={clear} />}
       </div>
-      <button
-        type="button"
-        class="cp-icon-button"
-        aria-label="New session"
-        title="New session"
-        onClick={(event) => startSession(event.currentTarget)}
-      >
-        <SquarePen />
-      </button>
-      <button
-        type="button"
-        class="cp-icon-button"
-        aria-label="List options"
-        title="List options"
+      <IconButton icon={SquarePen} label="New session" onClick={(event) => startSession(event.currentTarget)} />
+      <IconButton
+        icon={SlidersHorizontal}
+        label="List options"
         onClick={(event) => openSheet("List options", <Options />, event.currentTarget)}
-      >
-        <SlidersHorizontal />
-      </button>
+      />
     </div>
   );
 }

@@ -1,7 +1,6 @@
-import { useSignal } from "@preact/signals";
-import { ChevronRight } from "lucide-preact";
 import { layout, rows } from "../core/board";
 import type { Section } from "../core/protocol";
+import { Fold } from "../ui/fold";
 import { useHeld } from "./hold";
 import { RemoteRows } from "./remote-rows";
 import { LiveRow } from "./row";
@@ -65,18 +64,9 @@ interface ShelfProps {
 }
 
 function Shelf({ shelf, name, count, group }: ShelfProps) {
-  const isOpen = useSignal(false);
-  const toggle = () => {
-    isOpen.value = !isOpen.value;
-  };
   return (
-    <section aria-label={name}>
-      <button type="button" class="cp-shelf" aria-expanded={isOpen.value} onClick={toggle}>
-        <ChevronRight />
-        {name}
-        <span>{count}</span>
-      </button>
-      {isOpen.value && <RemoteRows command={{ do: "shelf", shelf, group }} />}
-    </section>
+    <Fold name={name} count={count}>
+      <RemoteRows command={{ do: "shelf", shelf, group }} />
+    </Fold>
   );
 }

@@ -38,7 +38,9 @@ function Dialog({ title, content, anchor }: Sheet) {
     if (!dialog) return;
     const place = () => {
       const left = Math.min(anchor?.left ?? MARGIN, innerWidth - dialog.offsetWidth - MARGIN);
-      const top = Math.min((anchor?.bottom ?? 0) + 4, innerHeight - dialog.offsetHeight - MARGIN);
+      const [below, above] = [(anchor?.bottom ?? 0) + 4, (anchor?.top ?? 0) - 4 - dialog.offsetHeight];
+      const lowest = innerHeight - dialog.offsetHeight - MARGIN;
+      const top = below > lowest && above > MARGIN ? above : Math.min(below, lowest);
       dialog.style.setProperty("--cp-left", `${Math.max(MARGIN, left)}px`);
       dialog.style.setProperty("--cp-top", `${Math.max(MARGIN, top)}px`);
     };

@@ -1,0 +1,73 @@
+// A session's recap, as `cockpit recap --json` prints it. Its side is plugin_server/rules/recap.py.
+import type { State } from "./protocol";
+
+export interface Waiting {
+  id: string;
+  text: string;
+  state: "held" | "sending" | "withdrawn" | "failed";
+  why: string;
+  attachments: number;
+  can_hurry: boolean;
+}
+
+export interface Phase {
+  title: string;
+  status: "done" | "running" | "queued" | "failed" | "skipped";
+  done: number;
+  total: number;
+}
+
+export interface Member {
+  id: string;
+  kind: "agent" | "workflow" | "command" | "monitor";
+  label: string;
+  state: State;
+  status: string;
+  model: string;
+  began: number;
+  ended: number;
+  phases: Phase[];
+}
+
+export interface Crew {
+  running: number | null;
+  doubt: string;
+  members: Member[];
+  unlisted: number;
+  bar: Phase[];
+  at_risk: string;
+}
+
+export interface Products {
+  total: number;
+  latest: { text: string; note: string; url: string }[];
+}
+
+export interface LooseEnd {
+  key: string;
+  text: string;
+}
+
+export interface Recap {
+  id: string;
+  title: string;
+  topic: string | null;
+  state: State;
+  archived: boolean;
+  wrapping_up: boolean;
+  stage: string | null;
+  doing: string;
+  stands: string;
+  prompts: string[];
+  progress: { done: number; total: number };
+  steps: { text: string; status: string }[];
+  files: Products;
+  commits: Products;
+  prs: Products;
+  spend: string;
+  loose_ends: LooseEnd[];
+  left_open: string[];
+  git_problem: string;
+  messages: Waiting[];
+  crew: Crew;
+}

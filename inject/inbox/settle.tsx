@@ -1,0 +1,66 @@
+// The buttons of a card. The server says which it has.
+import { type Signal, useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { request } from "../core/connection";
+import type { Item } from "../core/protocol";
+import { dismiss } from "../sidebar/actions";
+import { Button } from "../ui/button";
+import { TextBox } from "../ui/field";
+import { Questions } from "./questions";
+
+/** Do `work`, then show `done` on the card, or the failure. */
+export type Settle = (done: string, work: () => Promise<unknown>) => void;
+
+export interface AnswerProps {
+  item: Item;
+  /** What the person is writing to the agent. */
+  draft: Signal<string>;
+  settle: Settle;
+  tools: VNode;
+}
+
+export function Answers(props: AnswerProps) {
+  const { item, draft, settle, tools } = props;
+  const isWriting = useSignal(false);
+  if (item.view.questions) return <Questions {...props} questions={item.view.questions} />;
+  const feedback = draft.value.trim();
+  const answer = (allow: boolean) => () =>
+    request({ do: "answer", session: item.session, request: item.key, allow, feedback: allow ? "" : feedback });
+  const retry = () => settle("Retrying", () => request({ do: "retry", session: item.session, key: item.key }));
+  const sendBack = () => {
+    if (feedback) settle("Sent back", answer(false));
+    else isWriting.value = true;
+  };
+  const buttons: Record<string, [label: string, press: () => void]> = {
+    allow: ["Allow", () => settle("Allowed", answer(true))],
+    deny: ["Deny", () => settle("Denied", answer(false))],
+    approve: ["Approve", () => settle("Approved", answer(true))],
+    send_back: ["Send back", sendBack],
+    retry: ["Retry", retry],
+    allow_retry: ["Allow and retry", retry],
+    dismiss: ["Dismiss", () => settle("Dismissed", () => dismiss(item.session, [item.key]))],
+  };
+  return (
+    <>
+      {(isWriting.value || draft.value) && (
+        <TextBox
+          label={item.kind === "plan" ? "What should change?" : "Why not?"}
+          text={draft}
+          focus={isWriting.value}
+        />
+      )}
+      <div class="cp-actions">
+        {item.actions.map((action, place) => (
+          <Button
+            key={action}
+            primary={place === (feedback ? 1 : 0) && action !== "dismiss"}
+            onClick={buttons[action]?.[1]}
+          >
+            {buttons[action]?.[0]}
+          </Button>
+        ))}
+        {tools}
+      </div>
+    </>
+  );
+}
