@@ -25,7 +25,7 @@ def _moments(standing: Standing) -> list[tuple[Stage, float]]:
     for made in records.all_made():
         moments += [("planned", made.planned.at)] if made.planned else []
         moments += [("building", mark.at) for mark in made.edits.values()]
-        moments += [("committed", call.mark.at) for call in made.commits if call.sha]
+        moments += [("committed", call.mark.at) for call in made.commits if call.sha and not commits]
         moments += [("shipped" if made.push.branch in TRUNKS else "committed", made.push.mark.at)] if made.push else []
         moments += [("in review", pr.mark.at) for pr in made.prs.values() if pr.state == "open" and not all_merged]
         moments += [("shipped", pr.mark.at) for pr in made.prs.values() if pr.state == "merged"]
