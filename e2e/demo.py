@@ -64,6 +64,7 @@ def populate(lab):
         call("Write", file_path=str(lab.repo("books") / "match.py"), content="RULES = ['reference']\n"),
         bash("git add match.py && git commit -m 'Match payouts by reference'", "Commit the matcher"),
         call("Write", file_path=str(lab.repo("books") / "amounts.py"), content="TOLERANCE = 0.01\n"),
+        bash("cockpit report --doing 'Matching payouts to orders' --stands '188 of 214 match' --not-waiting"),
         bash("./job.sh match", "Match by amount"),
         toolsSettings={"allowedTools": ["Write", "Bash(git:*)"]},
     ).wrote("job.sh match")

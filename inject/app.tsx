@@ -21,7 +21,7 @@ import { ToastLayer } from "./ui/toast";
 
 /** Null while a failure could be hiding one. */
 const waiting = computed(() =>
-  outage.value ? null : layout.needsYou.value || (layout.problems.value.length ? null : 0),
+  outage.value ? null : layout.needsYou.value + layout.unowned.value || (layout.problems.value.length ? null : 0),
 );
 
 export function start(launch: Launch): void {

@@ -11,9 +11,13 @@ class Places:
         self.projects = self.claude / "projects"
         self.status_files = self.claude / "sessions"
         self.tasks = self.claude / "tasks"
+        self.companion = self.claude / "skills" / "cockpit"
         self.state = self.home / ".cloudcli-cockpit"
         self.store = self.state / "store.db"
         self.cache = self.state / "cache" / "records.db"
+        self.config = self.state / "config.toml"
+        self.jobs = self.state / "jobs"
+        self.job_logs = self.state / "job-logs"  # apart, so that a job's output causes no events
         self.token = self.state / "token"
         self.asides = self.state / "asides"  # the working directory by which an aside is known
         self.socket = self.state / "server.sock"

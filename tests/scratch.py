@@ -9,7 +9,10 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from click.testing import CliRunner
+
 from plugin_server.board.board import Board
+from plugin_server.cli.main import main
 from plugin_server.places import Places
 
 RECORDINGS = Path(__file__).parent / "recordings"
@@ -66,6 +69,12 @@ class Home:
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(content))
+
+
+def cockpit(*arguments, agent=None, code=0):
+    result = CliRunner().invoke(main, arguments, env={"CLAUDE_CODE_SESSION_ID": agent}, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
 
 
 def kinds(findings):

@@ -8,15 +8,10 @@ import pytest
 import plugin_server
 
 SOURCE = Path(plugin_server.__path__[0])
-MAY_IMPORT = {
-    "records": set(),
-    "rules": {"records"},
-    "store": {"records", "rules"},
-    "host": {"records", "rules", "store"},
-    "board": {"records", "rules", "store", "host"},
-    "steering": {"records", "rules", "store", "host", "board"},
-    "web": {"records", "rules", "store", "host", "board", "steering"},
-    "cli": {"records", "rules", "store", "host", "board"},
+# Each may import those before it, and nothing imports the last two.
+LAYERS = ("records", "rules", "store", "host", "board", "topics", "companion", "desk", "steering")
+MAY_IMPORT = {layer: set(LAYERS[:place]) for place, layer in enumerate(LAYERS)} | {
+    door: set(LAYERS) for door in ("web", "cli")
 }
 
 

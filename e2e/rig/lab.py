@@ -29,6 +29,7 @@ while [ -n "$1" ] && [ ! -e "$HOME/gates/$1" ] && [ -d "$HOME" ]; do sleep 0.1; 
 echo finished
 exit "${2:-0}"
 """
+NO_REMINDERS = "[companion]\nask_for_topic = false\nask_for_report = false\n"
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -74,6 +75,9 @@ class Lab:
         (self.home / "tmp").mkdir(parents=True)
         self.write(".gitconfig", "[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n")
         self.write(".claude/settings.json", {"permissions": {"allow": ["Bash(./job.sh:*)"], "defaultMode": "default"}})
+        # Otherwise every scripted turn would get one more reply.
+        self.config = self.write(".cloudcli-cockpit/config.toml", NO_REMINDERS)
+        self.config.parent.chmod(0o700)
 
     def __enter__(self):
         return self

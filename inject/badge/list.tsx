@@ -1,10 +1,10 @@
-import { Bot, Eye, SquareTerminal, Workflow } from "lucide-preact";
+import { Bot, Cog, Eye, SquareTerminal, Workflow } from "lucide-preact";
 import { outage, shownState } from "../core/board";
 import { span } from "../core/clock";
 import type { Member, Phase } from "../core/recap";
 import { recap } from "../core/shown";
 
-const ICONS = { agent: Bot, workflow: Workflow, command: SquareTerminal, monitor: Eye };
+const ICONS = { agent: Bot, workflow: Workflow, command: SquareTerminal, monitor: Eye, job: Cog };
 
 export function CrewList() {
   const { members = [], unlisted = 0, doubt = "" } = recap.value?.crew ?? {};
@@ -31,7 +31,7 @@ function Entry({ member }: { member: Member }) {
       <Icon aria-label={member.kind} />
       <span dir="auto">{member.label}</span>
       <time>{member.began > 0 && (member.ended > 0 || !isOver) && span(member.began, member.ended)}</time>
-      <small>{[member.status, member.model].filter(Boolean).join(" · ")}</small>
+      <small>{[member.status, member.model, member.log].filter(Boolean).join(" · ")}</small>
       {member.phases.length > 0 && (
         <div class="cp-phases">
           <PhaseBar phases={member.phases} />

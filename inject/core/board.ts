@@ -14,7 +14,7 @@ export const layout: { [Part in keyof Layout]: Signal<Layout[Part]> } = {
   loading: signal(null),
   order: signal([]),
   updates: signal([]),
-  stages: signal([]),
+  unowned: signal(0),
   shown: signal(null),
 };
 

@@ -95,7 +95,7 @@ export interface Layout {
   loading: number | null;
   order: string[];
   updates: Update[];
-  stages: string[];
+  unowned: number;
   shown: Shown | null;
 }
 

@@ -19,7 +19,7 @@ export interface Phase {
 
 export interface Member {
   id: string;
-  kind: "agent" | "workflow" | "command" | "monitor";
+  kind: "agent" | "workflow" | "command" | "monitor" | "job";
   label: string;
   state: State;
   status: string;
@@ -27,6 +27,7 @@ export interface Member {
   began: number;
   ended: number;
   phases: Phase[];
+  log: string;
 }
 
 export interface Crew {
@@ -56,6 +57,9 @@ export interface Recap {
   archived: boolean;
   wrapping_up: boolean;
   stage: string | null;
+  stages: string[];
+  label: string;
+  report: { at: number; doing: string; stands: string; blocked: string } | null;
   doing: string;
   stands: string;
   prompts: string[];
@@ -64,6 +68,7 @@ export interface Recap {
   files: Products;
   commits: Products;
   prs: Products;
+  pages: Products;
   spend: string;
   loose_ends: LooseEnd[];
   left_open: string[];

@@ -7,7 +7,7 @@ import { Field, submitting } from "../ui/field";
 import { useAttempt } from "../ui/sheet";
 
 const FIRST_QUESTION = "What is this about, and what should I know before I decide?";
-const TAKE_TEXT = ["deny", "send_back", "answer"];
+const TAKE_TEXT = ["deny", "send_back", "answer", "reply"];
 
 export function Aside({ item, draft }: { item: Item; draft: Signal<string> }) {
   const earlier = useSignal<[question: string, answer: string][]>([]);

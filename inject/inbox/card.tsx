@@ -48,7 +48,7 @@ export function Card({ id, isOpen }: { id: string; isOpen: boolean }) {
     visit(item.session, item.hostId);
   };
   const isSettled = !isOpen || (outcome.value !== "" && !item.message);
-  const tools = (
+  const tools = item.session && (
     <>
       <IconButton icon={MessageCircleQuestion} label="Ask" onClick={() => (isAsking.value = !isAsking.value)} />
       <IconButton icon={ArrowUpRight} label="Open" onClick={open} />

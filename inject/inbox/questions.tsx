@@ -3,6 +3,7 @@ import { Check } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { request } from "../core/connection";
 import type { Question } from "../core/protocol";
+import { dismiss } from "../sidebar/actions";
 import { Button } from "../ui/button";
 import { submitting, TextBox } from "../ui/field";
 import type { AnswerProps } from "./settle";
@@ -13,7 +14,7 @@ export function Questions({ item, questions, draft, settle, tools }: AnswerProps
     [],
   );
   const isWriting = useSignal(false);
-  const canAnswer = item.actions.includes("answer");
+  const canAnswer = item.actions.includes("answer") || item.actions.includes("reply");
   const answers = () =>
     forms.map(({ asked, chosen, typed }) => [
       asked.question,
@@ -21,8 +22,10 @@ export function Questions({ item, questions, draft, settle, tools }: AnswerProps
     ]);
   const isComplete = () => answers().every(([, answer]) => answer);
   const send = () => {
-    const command = { do: "answer", session: item.session, request: item.key, allow: true };
-    if (isComplete()) settle("Answered", () => request({ ...command, answers: Object.fromEntries(answers()) }));
+    const command = item.actions.includes("reply")
+      ? { do: "reply", key: item.key, text: answers()[0]?.[1] }
+      : { do: "answer", request: item.key, allow: true, answers: Object.fromEntries(answers()) };
+    if (isComplete()) settle("Answered", () => request({ ...command, session: item.session }));
   };
   const showsBoxes = isWriting.value || draft.value !== "" || !questions[0]?.options.length;
   const isOneTap = forms.length === 1 && !questions[0]?.multiSelect && !showsBoxes;
@@ -57,6 +60,9 @@ export function Questions({ item, questions, draft, settle, tools }: AnswerProps
           </Button>
         )}
         {canAnswer && !showsBoxes && <Button onClick={() => (isWriting.value = true)}>Write an answer</Button>}
+        {item.actions.includes("dismiss") && (
+          <Button onClick={() => settle("Dismissed", () => dismiss(item.session, [item.key]))}>Dismiss</Button>
+        )}
         {tools}
       </div>
     </form>

@@ -16,7 +16,7 @@ export interface AnswerProps {
   /** What the person is writing to the agent. */
   draft: Signal<string>;
   settle: Settle;
-  tools: VNode;
+  tools: VNode | "";
 }
 
 export function Answers(props: AnswerProps) {
@@ -26,6 +26,7 @@ export function Answers(props: AnswerProps) {
   const feedback = draft.value.trim();
   const answer = (allow: boolean) => () =>
     request({ do: "answer", session: item.session, request: item.key, allow, feedback: allow ? "" : feedback });
+  const decide = (approve: boolean) => () => request({ do: "release", key: item.key, approve });
   const retry = () => settle("Retrying", () => request({ do: "retry", session: item.session, key: item.key }));
   const sendBack = () => {
     if (feedback) settle("Sent back", answer(false));
@@ -38,6 +39,8 @@ export function Answers(props: AnswerProps) {
     send_back: ["Send back", sendBack],
     retry: ["Retry", retry],
     allow_retry: ["Allow and retry", retry],
+    release: ["Approve", () => settle("Approved", decide(true))],
+    reject: ["Reject", () => settle("Rejected", decide(false))],
     dismiss: ["Dismiss", () => settle("Dismissed", () => dismiss(item.session, [item.key]))],
   };
   return (

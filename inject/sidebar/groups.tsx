@@ -39,6 +39,7 @@ function GroupFor({ path, repo }: { path: string; repo: Repo }) {
     await request({ do: "group", repo: path, group });
     settle();
     openGroups();
+    return undefined;
   };
   const current = repo.group === repo.name ? null : repo.group;
   return (

@@ -1,18 +1,44 @@
 import { useEffect, useState } from "preact/hooks";
 import { layout } from "../core/board";
 import { request } from "../core/connection";
-import type { Row } from "../core/protocol";
-import { toastFailure } from "../ui/toast";
-import { act } from "./actions";
+import { hostList } from "../host/projects";
+import { closeSheet } from "../ui/sheet";
+import { toast, toastFailure } from "../ui/toast";
+import { settle } from "./hold";
 import { NamePicker } from "./name-picker";
 
-export function MoveToTopic({ row }: { row: Row }) {
+interface TopicPickerProps {
+  /** Which sessions move: the server's `move` or `rename_topic`, without the topic. */
+  command: { do: string } & Record<string, unknown>;
+  current: string | null;
+  label?: string;
+  none?: string;
+}
+
+function showOutcome() {
+  settle();
+  hostList()?.onRefresh();
+}
+
+export function TopicPicker({ command, current, label = "Find or create a topic", none }: TopicPickerProps) {
   const [topics, setTopics] = useState(() => layout.sections.value.flatMap(({ topic }) => topic ?? []));
   useEffect(() => {
     // Older topics go after those already shown, so that none moves.
     const add = (all: string[]) => setTopics((shown) => [...new Set([...shown, ...all])]);
     request<string[]>({ do: "topics" }).then(add, toastFailure);
   }, []);
-  const pick = (topic: string | null) => act(row, "move", { topic });
-  return <NamePicker label="Find or create a topic" names={topics} current={row.topic} none="No topic" pick={pick} />;
+  const pick = async (topic: string | null, force?: boolean) => {
+    const { nearMiss, undo, moved } = await request<{ nearMiss?: string; undo: string; moved: number }>({
+      ...command,
+      topic,
+      force,
+    });
+    if (nearMiss) return nearMiss;
+    closeSheet();
+    showOutcome();
+    const words = `Moved ${moved} ${moved === 1 ? "session" : "sessions"}`;
+    toast(words, () => request({ do: "undo_refiling", id: undo }).then(showOutcome));
+    return undefined;
+  };
+  return <NamePicker label={label} names={topics} current={current} none={none} pick={pick} />;
 }

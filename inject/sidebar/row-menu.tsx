@@ -7,7 +7,7 @@ import { Field, submitting } from "../ui/field";
 import { Choice, closeSheet, openSheet, useAttempt } from "../ui/sheet";
 import { toast } from "../ui/toast";
 import { act, archive, dismiss } from "./actions";
-import { MoveToTopic } from "./move";
+import { TopicPicker } from "./move";
 
 export function openRowMenu(row: Row, button: Element): void {
   openSheet(row.title, <RowMenu row={row} />, button);
@@ -32,7 +32,15 @@ function RowMenu({ row }: { row: Row }) {
       <Choice icon={Pencil} onClick={() => openSheet("Rename", <Rename row={row} />)}>
         Rename
       </Choice>
-      <Choice icon={Tag} onClick={() => openSheet("Move to a topic", <MoveToTopic row={row} />)}>
+      <Choice
+        icon={Tag}
+        onClick={() =>
+          openSheet(
+            "Move to a topic",
+            <TopicPicker command={{ do: "move", sessions: [row.id] }} current={row.topic} none="No topic" />,
+          )
+        }
+      >
         Move to a topic
       </Choice>
       <Choice icon={GitFork} onClick={() => attempt(() => act<string>(row, "fork").then(openSession))}>

@@ -1,8 +1,9 @@
-import { FolderTree, List, Search, SlidersHorizontal, SquarePen, X } from "lucide-preact";
+import { FolderTree, List, Search, SlidersHorizontal, SquarePen, Tags, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { IconButton } from "../ui/button";
 import { useEscape } from "../ui/escape";
 import { Choice, closeSheet, openSheet } from "../ui/sheet";
+import { openFileMany } from "./file-many";
 import { openGroups } from "./groups";
 import { startSession } from "./new-session";
 import { query, showTopics } from "./view";
@@ -49,6 +50,9 @@ function Options() {
   };
   return (
     <>
+      <Choice icon={Tags} onClick={() => openFileMany()}>
+        File sessions
+      </Choice>
       <Choice icon={FolderTree} onClick={openGroups}>
         Group repositories
       </Choice>

@@ -1,7 +1,10 @@
 import { layout, rows } from "../core/board";
 import type { Section } from "../core/protocol";
 import { Fold } from "../ui/fold";
+import { openSheet } from "../ui/sheet";
+import { openFileMany } from "./file-many";
 import { useHeld } from "./hold";
+import { TopicPicker } from "./move";
 import { RemoteRows } from "./remote-rows";
 import { LiveRow } from "./row";
 import { tab } from "./view";
@@ -40,12 +43,27 @@ export function Topics() {
   );
 }
 
+function openRename(old: string, anchor: Element) {
+  const label = "A new name, or a topic to merge into";
+  openSheet(
+    `Rename or merge ${old}`,
+    <TopicPicker command={{ do: "rename_topic", old }} current={old} label={label} />,
+    anchor,
+  );
+}
+
 function Topic({ topic, ids }: Section) {
   const name = topic ?? "No topic";
   return (
     <section aria-label={name}>
       <h2 class="cp-heading" data-topic={topic ?? undefined} dir="auto">
-        {name}
+        <button
+          type="button"
+          title={topic ? "Rename or merge" : "File sessions"}
+          onClick={({ currentTarget }) => (topic ? openRename(topic, currentTarget) : openFileMany(currentTarget))}
+        >
+          {name}
+        </button>
       </h2>
       <ul>
         {ids.map((id) => (

@@ -7,7 +7,7 @@ import { openHostId } from "../host/navigation";
 import { Outbox } from "../outbox/strip";
 import { IconButton } from "../ui/button";
 import { Ending } from "./ending";
-import { Asked, LooseEnds, Made, Section, Steps } from "./sections";
+import { Asked, LooseEnds, Made, Report, Section, Steps } from "./sections";
 
 export function Sidecar({ close }: { close(): void }) {
   const shown = recap.value;
@@ -41,7 +41,8 @@ function Body({ shown }: { shown: Recap }) {
             {outage.value ? "What follows may be out of date." : shown.stands}
           </p>
         </div>
-        <Track stage={shown.stage} />
+        <Track {...shown} />
+        <Report shown={shown} />
         {shown.messages.length > 0 && (
           <Section name="Outbox">
             <Outbox />
@@ -57,8 +58,7 @@ function Body({ shown }: { shown: Recap }) {
   );
 }
 
-function Track({ stage }: { stage: string | null }) {
-  const stages = layout.stages.value;
+function Track({ stage, stages }: Recap) {
   const reached = stages.indexOf(stage ?? "");
   return (
     <ol class="cp-track" aria-label="Stage">

@@ -1,5 +1,6 @@
 import { Circle, CircleCheck, CircleDot, Flag } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { age } from "../core/clock";
 import type { Products, Recap } from "../core/recap";
 import { dismiss } from "../sidebar/actions";
 import { Fold } from "../ui/fold";
@@ -15,6 +16,20 @@ export function Section({ name, note, children }: { name: string; note?: string;
       </h3>
       {children}
     </section>
+  );
+}
+
+export function Report({ shown: { report } }: { shown: Recap }) {
+  if (!report) return null;
+  const since = age(Math.floor(report.at / 60));
+  return (
+    <Section name="Its report" note={since === "now" ? "just now" : `${since} ago`}>
+      <p dir="auto">{report.doing}</p>
+      <p class="cp-note" dir="auto">
+        {report.stands}
+      </p>
+      {report.blocked && <p dir="auto">Blocked: {report.blocked}</p>}
+    </Section>
   );
 }
 
@@ -75,6 +90,7 @@ export function Asked({ prompts }: { prompts: string[] }) {
 export function Made({ shown }: { shown: Recap }) {
   return (
     <>
+      <Listed name="Pages" products={shown.pages} />
       <Listed name="Pull requests" products={shown.prs} />
       <Listed name="Commits" products={shown.commits} />
       <Listed name="Files" products={shown.files} />

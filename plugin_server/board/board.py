@@ -14,7 +14,8 @@ from plugin_server.errors import Refusal, cause_of
 from plugin_server.host.database import read_listings
 from plugin_server.host.location import database_path
 from plugin_server.places import Places
-from plugin_server.records.facts import Process, SessionRecords, Transcript
+from plugin_server.records.detached import read_detached
+from plugin_server.records.facts import Detached, Process, SessionRecords, Transcript
 from plugin_server.records.processes import Registry, is_alive, read_registry
 from plugin_server.records.repos import repo_of
 from plugin_server.rules.judge import judge
@@ -46,8 +47,11 @@ class Board:
         self.listings: dict[str, Listing] = {}
         self.verdicts: dict[str, Verdict] = {}
         self._processes: dict[str, list[Process]] = {}
-        self._asides = os.path.realpath(places.asides)
+        self.asides = os.path.realpath(places.asides)
         self.deliveries = Counter[str]()  # by the outbox, so that an open chat knows when to look again
+        self.names_told: dict[str, str] = {}  # to CloudCLI, so that they are not taken for the person's
+        self.detached: dict[str, Detached] = {}
+        self._detached_of: dict[str, list[Detached]] = {}
         self.by_host_id: dict[str, str] = {}
         self.listings_problem = ""
 
@@ -56,6 +60,7 @@ class Board:
         board = cls(places)
         sessions, _ = board.library.discover()
         board.read_listings()
+        board.read_detached()
         board.read_processes()
         board.library.read_all(sessions)
         for session in board.read_processes():  # one may have started or finished during a long read
@@ -85,6 +90,14 @@ class Board:
         everyone = self.verdicts.keys() if before.problem != self.registry.problem else ()
         return {process.session_id for process in changed}.union(everyone)
 
+    def read_detached(self) -> set[str]:
+        """Gives the sessions that this changes."""
+        before, self.detached = self.detached, read_detached(self.places.jobs, self.detached)
+        self._detached_of = defaultdict(list)
+        for job in sorted(self.detached.values(), key=lambda job: job.at):
+            self._detached_of[job.session].append(job)
+        return {job.session for job in set(before.values()) ^ set(self.detached.values())}
+
     def has_live_process(self, session: str) -> bool:
         return any(process.alive for process in self._processes.get(session, ()))
 
@@ -110,7 +123,7 @@ class Board:
         if listing and listing.provider != "claude":
             repo = repo_of(listing.folder, str(self.places.home))
             records = SessionRecords(session, str(self.database), Transcript(), repo, modified=listing.updated)
-        elif records is None or not records.has_conversation or records.transcript.cwd == self._asides:
+        elif records is None or not records.has_conversation or records.transcript.cwd == self.asides:
             return None
         return Situation(
             records,
@@ -122,6 +135,10 @@ class Board:
             listing=listing,
             trees=self.checkouts.trees(session),
             messages=self.store.messages.of(session),
+            report=next(iter(self.store.reports.of(session)), None),
+            declared=self.store.declared.of(session),
+            releases=self.store.releases.of(session),
+            detached=self._detached_of.get(session, []),
         )
 
     def standing(self, session: str) -> Standing:

@@ -105,6 +105,10 @@ class Checkouts:
         self._being_read.discard(path)
         return list(root.claims)
 
+    @property
+    def is_current(self) -> bool:
+        return not self._stale and not self._being_read
+
     def retry_failures(self) -> None:
         self._stale.update(path for path, root in self._roots.items() if root.checkout.problem)
 

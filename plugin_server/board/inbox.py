@@ -6,9 +6,9 @@ from typing import Any
 from msgspec import Struct, field
 
 from plugin_server.board.board import Board
-from plugin_server.board.prompt_view import View, view_of
+from plugin_server.board.prompt_view import Option, Part, Question, View, view_of, visible
 from plugin_server.records.facts import Call
-from plugin_server.rules.entries import Message, News
+from plugin_server.rules.entries import NO_SESSION, Message, News, Release
 from plugin_server.rules.outbox import exact_rule
 from plugin_server.rules.prompts import describe, kind_of
 from plugin_server.rules.reasons import MOST_PRESSING_FIRST, missed_calls
@@ -69,7 +69,7 @@ class Inbox:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._items: dict[str, list[Item]] = {}
-        self._lists: dict[str, Any] = {"order": [], "updates": []}
+        self._lists: dict[str, Any] = {"order": [], "updates": [], "unowned": 0}
         self.host_prompts: dict[str, HostPrompts] = {}
 
     def all(self) -> list[Item]:
@@ -85,6 +85,10 @@ class Inbox:
             verdict, old = self._board.verdicts.get(session), self._items.pop(session, [])
             if verdict and verdict.reasons and not verdict.earlier and not verdict.archived:
                 self._items[session] = list(self._items_of(verdict))
+            elif session == NO_SESSION:
+                self._items[session] = [
+                    _lone_release(e) for e in self._board.store.releases.of(session) if e.state == "pending"
+                ]
             if not verdict or verdict.turn != "waiting":
                 self.host_prompts.pop(session, None)
             new = self._items.get(session, [])
@@ -93,6 +97,7 @@ class Inbox:
         lists: dict[str, Any] = {"updates": self._updates()} if touched else {}
         if reorder:
             lists["order"] = [item.id for item in sorted(self.all(), key=_pressure)]
+            lists["unowned"] = len(self._items.get(NO_SESSION, ()))
         changes = {name: value for name, value in lists.items() if value != self._lists[name]}
         self._lists |= changes
         return changes | ({"items": changed} if changed else {})
@@ -154,7 +159,14 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
     if item.kind == "held":
         item.message = waiting_of(standing, messages[item.key.removeprefix("outbox:")])
         return item
+    if item.kind == "release":
+        return _with_release(item, next(each for each in situation.releases if item.key == f"release:{each.id}"))
+    in_terminal = any(process.in_terminal for process in situation.live)
     item.actions, retry = ["dismiss"], "retry"
+    if item.kind == "declared":
+        asked = next(each for each in situation.declared if each.key == item.key)
+        item.view = View(questions=[Question(asked.question, [Option(each) for each in asked.options])])
+        item.actions, item.note = (item.actions, IN_TERMINAL) if in_terminal else (["reply", "dismiss"], "")
     if item.kind == "missed_prompt":
         _, call = missed_calls(situation.records)[item.key]
         view = view_of(call, situation.records.transcript.cwd)
@@ -162,12 +174,25 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
         retry, item.note = ("allow_retry", "") if exact_rule(call) else ("retry", "On a retry it asks again.")
     if item.kind in _RETRIED:
         waiting = messages.get(retry_id(item.session, item.key))
-        if any(process.in_terminal for process in situation.live):
+        if in_terminal:
             item.note = IN_TERMINAL
         elif waiting and waiting.is_under_way:
             item.message, item.actions = waiting_of(standing, waiting), []
         else:
             item.actions = [retry, "dismiss"]
+    return item
+
+
+def _lone_release(release: Release) -> Item:
+    key = f"release:{release.id}"
+    return _with_release(
+        Item(key, NO_SESSION, None, "A release", None, "release", release.text, release.at, key), release
+    )
+
+
+def _with_release(item: Item, release: Release) -> Item:
+    item.key, item.actions = release.id, ["release", "reject"]
+    item.view = View([Part("code", visible(release.text), "Approve this release?")])
     return item
 
 

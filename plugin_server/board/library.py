@@ -107,6 +107,11 @@ class Library:
                 rescan.add(session)
         return {each for each in rescan | files.keys() if self.read(each, None if each in rescan else files[each])}
 
+    def paths_of(self, session: str) -> list[str]:
+        """Where the transcript of a session that no event has announced yet may be."""
+        paths = (f"{project.path}/{session}.jsonl" for project in self._entries(str(self._places.projects)))
+        return [path for path in paths if "/" not in session and os.path.exists(path)] if session else []
+
     def _owner(self, path: str) -> tuple[str | None, bool]:
         """The session that a path belongs to, and whether the path is one of its files."""
         is_file = path.endswith(reader.SUFFIXES)

@@ -1,6 +1,7 @@
 """One thread owns the board. Events and requests queue for it, so no disk read holds up the event loop."""
 
 import asyncio
+import contextlib
 import logging
 import math
 import queue
@@ -17,13 +18,17 @@ from plugin_server.board.board import Board
 from plugin_server.board.checkouts import Reading
 from plugin_server.board.pages import Pages, Viewer
 from plugin_server.board.watcher import Watcher
+from plugin_server.config import Settings
 from plugin_server.places import Places
+from plugin_server.records.processes import is_alive
+from plugin_server.rules.entries import NO_SESSION
 from plugin_server.rules.loose_ends import GIT_KINDS
 
 T = TypeVar("T")
 
 TICK = 2  # seconds; a killed process causes no file event
 GIT_EVERY = 4  # while a page is open, for the checkouts with something outstanding
+GIT_PATIENCE = 5
 SAVE_EVERY = 30
 RESCAN_EVERY = 300  # in case an event was lost unannounced
 SLICE = 0.05  # of a long read, between looks at the queue
@@ -32,13 +37,15 @@ log = logging.getLogger(__name__)
 
 
 class Live:
-    """Only `submit`, `call`, `afresh` and `stop` may be called from another thread."""
+    """Only `start`, `submit`, `stop` and the coroutines may be called from another thread."""
 
     board: Board
     pages: Pages
 
     def __init__(self, places: Places, on_failure: Callable[[], None]) -> None:
         self.listeners: list[Callable[[set[str]], None]] = []  # told which sessions were judged
+        self.settings = Settings(places.config)
+        self.troubles: dict[str, str] = {}  # of other parts, by part
         self._git = ThreadPoolExecutor(2, "git")
         self.places, self._on_failure = places, on_failure
         self._inbox: queue.SimpleQueue[str | Callable[[], None]] = queue.SimpleQueue()
@@ -50,6 +57,8 @@ class Live:
         self._tick_at = self._git_at = self._save_at = self._rescan_at = 0.0
         self._recheck_at = math.inf
         self._thread = threading.Thread(target=self._run, name="board", daemon=True)
+
+    def start(self) -> None:
         self._thread.start()
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
@@ -71,18 +80,26 @@ class Live:
     async def call(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.submit(work))
 
-    async def afresh(self, session: str, work: Callable[[Board], T]) -> T:
+    async def afresh(self, session: str, work: Callable[[Board], T], transcript: str = "") -> T:
         """Act on a session as it is on the disk now, whatever events are still on their way."""
 
         def act() -> T:
             self._read_processes()
+            if session not in self.board.library.sessions:
+                self.board.library.notice([transcript] if transcript else self.board.library.paths_of(session))
             self.board.library.read(session)
-            self.touch([session])
+            self.touch([session, *self.board.read_detached()])
             self._publish()
-            self.touch([session])
             return work(self.board)
 
         return await self.call(act)
+
+    async def catch_up_with_git(self, session: str) -> None:
+        await self.afresh(session, lambda board: board.checkouts.look_again({session} | self._open_in_git))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(GIT_PATIENCE):
+                while not await self.call(lambda: self.board.checkouts.is_current):  # noqa: ASYNC110
+                    await asyncio.sleep(0.005)
 
     def stop(self) -> None:
         self._stopping = True
@@ -101,6 +118,10 @@ class Live:
         viewer.watching, viewer.watching_until = host_id, time.monotonic() + seconds
         self.touch(self.pages.watched())
 
+    def finish_loading(self) -> None:
+        while self._first_backlog:
+            self._read_backlog()
+
     def read_listings(self) -> None:
         before = self.board.listings
         changed = self.board.read_listings()
@@ -109,7 +130,7 @@ class Live:
 
     def problems(self) -> list[str]:
         found = [source.detail for source in self.board.sources() if not source.ok]
-        return [*found, self._watcher.problem] if self._watcher.problem else found
+        return [*found, *filter(None, (self._watcher.problem, self.settings.problem, *self.troubles.values()))]
 
     def _run(self) -> None:
         try:
@@ -128,6 +149,9 @@ class Live:
         self.board = Board(places)
         self.pages = Pages(self.board)
         folders = {places.projects: True, places.tasks: True, places.status_files: False}
+        folders |= {places.state: False, places.jobs: False}
+        with contextlib.suppress(OSError):
+            places.jobs.mkdir(exist_ok=True)
         self._watcher = Watcher({self.board.database.parent: False} | folders, self._inbox.put, self._events_lost)
         self._watcher.attach()
         self._rescan()
@@ -160,7 +184,12 @@ class Live:
     def _notice(self, paths: set[str]) -> None:
         statuses = {path for path in paths if path.startswith(f"{self.places.status_files}/")}
         listings = {path for path in paths if path.startswith(str(self.board.database))}
-        changed = self.board.library.notice(paths - statuses - listings)
+        own = {path for path in paths if path.startswith(f"{self.places.state}/")}
+        if str(self.places.config) in own:
+            self.settings.reload()
+        if any(path.startswith(f"{self.places.jobs}/") for path in own):
+            self.touch(self.board.read_detached())
+        changed = self.board.library.notice(paths - statuses - listings - own)
         self.touch(changed)
         # A session that writes must have a process; its status file's event may still be on the way.
         if statuses or any(not self.board.has_live_process(session) for session in changed):
@@ -185,6 +214,8 @@ class Live:
                 self._rescan_at = 0
             if self.board.registry.problem or self.board.has_lost_a_process():
                 self._read_processes()
+            if any(not job.ended and not is_alive(job.process) for job in self.board.detached.values()):
+                self.touch(self.board.read_detached())
             if self.board.listings_problem:
                 self.read_listings()
         if now >= self._git_at and self.pages.viewers:
@@ -207,7 +238,8 @@ class Live:
         self.read_listings()
         self.board.checkouts.retry_failures()
         self._backlog = deque(sessions)
-        self.touch(gone)
+        self.settings.reload()
+        self.touch(gone | self.board.read_detached() | {NO_SESSION})
 
     def _read_backlog(self) -> None:
         deadline = time.monotonic() + SLICE
@@ -219,11 +251,12 @@ class Live:
             self._first_backlog = 0
 
     def _publish(self) -> None:
-        stale, self._stale = self._stale, set()
+        stale, self._stale = self._stale | self.board.store.changed, set()
         if self._first_backlog:  # the cache may be behind for those not yet compared with the disk
             stale = {session for session in stale if self.board.library.is_checked(session)}
         self._judge(stale)
         witness.sightings(self.board, stale & self.pages.watched())
+        self.board.store.changed -= stale
         loading = 1 - len(self._backlog) / self._first_backlog if self._first_backlog else None
         self.pages.publish(stale, self._regroup, {"problems": self.problems(), "loading": loading})
         self._regroup = False

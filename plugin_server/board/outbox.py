@@ -68,19 +68,21 @@ def review(board: Board, session: str) -> None:
 
 
 def _confirm(board: Board, situation: Situation, message: Message, prompt: Prompt) -> None:
-    if message.kind == "wrap_up" or (message.kind == "answer" and _continues_wrap_up(situation, prompt)):
+    before = [each for each in situation.records.transcript.prompts if each.mark.line < prompt.mark.line][-1:]
+    if message.kind == "wrap_up" or (message.kind == "answer" and any(map(situation.wrapped_up_by, before))):
         board.store.note(message.session, wrap_up_at=prompt.mark.at)
     for other in situation.messages:
         # This arrival is no other message's, and overtakes none but those that were written before it.
         if other.id != message.id and (other.kind == "message" or message.kind != "message" or other.at > message.at):
             change(board, other.id, after_line=prompt.mark.line)
+    ledger = board.store.declared
+    for question in situation.declared:
+        if question.key == message.id:
+            ledger.remove(question)
+        elif message.kind == "answer" and all(question.open_since >= e.mark.at for e in before):  # it answers no other
+            ledger.put(replace(question, open_since=max(question.open_since, prompt.mark.at)))
     board.store.messages.remove(message)
     board.deliveries[message.session] += 1
-
-
-def _continues_wrap_up(situation: Situation, prompt: Prompt) -> bool:
-    before = [each for each in situation.records.transcript.prompts if each.mark.line < prompt.mark.line]
-    return bool(before) and before[-1].mark.at <= situation.notes.wrap_up_at
 
 
 def next_message(board: Board, session: str) -> Message | None:

@@ -9,7 +9,6 @@ import msgspec
 from plugin_server.board.board import Board
 from plugin_server.board.inbox import Inbox
 from plugin_server.board.sidebar import Sidebar
-from plugin_server.rules.stage import STAGES
 
 
 class Viewer:
@@ -32,7 +31,7 @@ class Pages:
 
     def join(self, viewer: Viewer) -> None:
         parts = {**self.sidebar.snapshot(), **self.inbox.snapshot(), **self._health}
-        viewer.send(msgspec.json.encode({"type": "snapshot", "now": time.time(), "stages": STAGES, **parts}))
+        viewer.send(msgspec.json.encode({"type": "snapshot", "now": time.time(), **parts}))
         self.viewers.add(viewer)
 
     def publish(self, sessions: set[str], regroup: bool, health: dict[str, Any]) -> None:

@@ -61,7 +61,7 @@ def view_of(call: Call, cwd: str) -> View | None:
 
 def _parts(tool: str, fields: dict[str, Any], cwd: str) -> list[Part]:
     def take(name: str) -> str:
-        return _visible(fields.pop(name)) if isinstance(fields.get(name), str) else ""
+        return visible(fields.pop(name)) if isinstance(fields.get(name), str) else ""
 
     if tool == "Bash":
         parts = [Part("code", take("command")), Part("plain", take("description"))]
@@ -73,7 +73,7 @@ def _parts(tool: str, fields: dict[str, Any], cwd: str) -> list[Part]:
     for name, value in fields.items():
         if (name, value) != ("replace_all", False):
             text = value if isinstance(value, str) else json.dumps(value, indent=1, ensure_ascii=False)
-            parts.append(Part("code", _visible(text), _visible(name)))
+            parts.append(Part("code", visible(text), visible(name)))
     return [part for part in parts if part.text]
 
 
@@ -84,7 +84,7 @@ def _difference(old: str, new: str) -> str:
     return "\n".join(list(difflib.unified_diff(before, after, n=MOST_COMPARED, lineterm=""))[3:])
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Spell out the characters that could hide or reorder a part of a command."""
     hidden = (each for each in set(text) - set("\n\t") if unicodedata.category(each) in _CONTROLS)
     return text.translate({ord(each): f"<U+{ord(each):04X}>" for each in hidden})

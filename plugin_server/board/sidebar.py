@@ -183,10 +183,8 @@ class Sidebar:
         wanted = set(host_ids)
         return _newest_first(row for row in self._rows.values() if row.host_id in wanted)
 
-    def topics(self) -> list[str]:
-        """Those of every shelf, the latest used first."""
-        rows = _newest_first(row for row in self._rows.values() if row.topic)
-        return list({row.topic.casefold(): row.topic for row in rows if row.topic}.values())
+    def unfiled(self, query: str) -> list[Row]:
+        return [row for row in self.search(query) if row.topic is None]
 
 
 def _newest_first(rows: Iterable[Row]) -> list[Row]:

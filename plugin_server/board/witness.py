@@ -32,7 +32,9 @@ def host_edits(board: Board, before: dict[str, Listing], changed: Iterable[str])
         if old is None or new is None or situation is None or old.host_id != new.host_id:
             continue
         transcript = situation.records.transcript
-        if new.name not in (old.name, situation.notes.name) and was_chosen(new.name, transcript):
+        if new.name not in (old.name, situation.notes.name, board.names_told.get(session)) and was_chosen(
+            new.name, transcript
+        ):
             _note(board, session, name=new.name, name_over_title=transcript.custom_title, name_over_listing=new.name)
         # When it is an append that unarchives, the host moves `updated` too.
         if new.archived != old.archived and (new.archived or new.updated == old.updated):

@@ -11,6 +11,8 @@ from msgspec import Struct
 
 from plugin_server.board.board import Board
 from plugin_server.cli.tables import Check
+from plugin_server.companion import files
+from plugin_server.config import Settings
 from plugin_server.errors import cause_of
 from plugin_server.host import injection, location
 from plugin_server.host.location import Host
@@ -31,6 +33,9 @@ def examine(places: Places) -> Iterator[Check]:
     yield from _records(Board.read_once(places))
     folder = location.installed_plugin(places)
     yield _plugin(places, folder)
+    yield _settings(places)
+    if folder and location.is_enabled(places):
+        yield _companion(places)
     host = location.marked_host(places)
     yield (host_check := _host(host))
     if folder is None or host is None or host_check.result != "ok":
@@ -60,6 +65,17 @@ def _plugin(places: Places, folder: Path | None) -> Check:
     if not location.is_enabled(places):
         return Check("fail", "plugin", "Switched off. Switch it on in CloudCLI under Settings, Plugins.")
     return Check("ok", "plugin", str(folder))
+
+
+def _settings(places: Places) -> Check:
+    problem = Settings(places.config).problem
+    return Check("fail" if problem else "ok", "settings", problem or str(places.config))
+
+
+def _companion(places: Places) -> Check:
+    if files.is_installed(places):
+        return Check("ok", "companion", str(places.companion))
+    return Check("fail", "companion", f"Not in {places.companion}. {_RESTART}")
 
 
 def _host(host: Host | None) -> Check:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from plugin_server.cli import topic, tracker
 from plugin_server.errors import Refusal
 from plugin_server.places import Places
 
@@ -20,6 +21,10 @@ class _Cockpit(click.Group):
 @click.version_option(package_name="cloudcli-cockpit")
 def main() -> None:
     """See what your Claude Code sessions need, in CloudCLI and here."""
+
+
+for command in (topic.topic, tracker.report, tracker.ask, tracker.recap, tracker.job, tracker.release):
+    main.add_command(command)
 
 
 @main.command()
@@ -57,38 +62,25 @@ def explain(session: str) -> None:
 
 
 @main.command()
-@click.argument("session", envvar="CLAUDE_CODE_SESSION_ID")
-@click.option("--json", "as_json", is_flag=True, help="Print the same facts as JSON.")
-def recap(session: str, as_json: bool) -> None:
-    """Say where a session has got to, as its sidecar does.
-
-    Inside a session, SESSION can be left out.
-    """
-    import msgspec
-
-    from plugin_server.board.board import Board
-    from plugin_server.cli.recap import lines_of
-
-    board = Board.read_once(Places())
-    facts = board.recap(board.find(session).id)
-    click.echo(msgspec.json.encode(facts) if as_json else "\n".join(lines_of(facts)))
-
-
-@main.command()
 def install() -> None:
     """Add the plugin to CloudCLI, or bring it up to date."""
-    from plugin_server.host import plugin
+    from plugin_server.companion import files
+    from plugin_server.host import location, plugin
 
     click.echo(plugin.install(Places()))
+    if location.is_enabled(Places()):
+        files.install(Places())
 
 
 @main.command()
-@click.option("--purge", is_flag=True, help="Also delete your names, groups and dismissals.")
+@click.option("--purge", is_flag=True, help="Also delete your names, reports, settings and all other data.")
 def uninstall(purge: bool) -> None:
     """Remove the plugin and restore CloudCLI's page."""
+    from plugin_server.companion import files
     from plugin_server.host import plugin
 
     click.echo(plugin.uninstall(Places(), purge))
+    files.remove(Places())
 
 
 @main.command()

@@ -1,47 +1,51 @@
-"""A recap as plain lines, for a person or an agent to read."""
+"""A recap as plain lines, for a person or an agent to read. It imports no rules, to start quickly."""
 
+import time
 from collections.abc import Iterator
+from typing import Any
 
 from plugin_server.records.markup import one_line, printable
-from plugin_server.rules.names import join
-from plugin_server.rules.recap import Products, Recap
-from plugin_server.rules.stage import STAGES
-from plugin_server.rules.verdict import STATE_LABELS
 
 _TICKS = {"completed": "[x]", "in_progress": "[>]"}
+Facts = dict[str, Any]
 
 
-def lines_of(recap: Recap) -> Iterator[str]:
+def lines_of(recap: Facts) -> Iterator[str]:
     for label, lines in _sections(recap):
         for number, line in enumerate(filter(None, lines)):
             yield f"{'' if number else label:<12}{printable(line)}"
 
 
-def _sections(recap: Recap) -> Iterator[tuple[str, list[str]]]:
-    notes = ["archived"] * recap.archived + ["wrapping up"] * recap.wrapping_up
-    yield "Session", [join(recap.topic, recap.title)]
-    yield "State", [", ".join([STATE_LABELS[recap.state], *notes])]
-    yield "Stage", [" > ".join(f"[{stage}]" if stage == recap.stage else stage for stage in STAGES)]
-    yield "Now", [recap.doing, recap.stands]
-    yield "Asked", [one_line(prompt) for prompt in recap.prompts]
-    steps = [f"{_TICKS.get(step.status, '[ ]')} {step.text}" for step in recap.steps]
-    yield "Steps", [f"{recap.progress.done}/{recap.progress.total} done", *steps] if steps else []
-    yield "Agents", list(_crew(recap))
-    yield "Files", _products(recap.files)
-    yield "Commits", _products(recap.commits)
-    yield "PRs", _products(recap.prs)
-    yield "Spend", [recap.spend]
-    yield "Loose ends", [*(each.text for each in recap.loose_ends), recap.git_problem]
-    yield "Outbox", [f"{one_line(each.text, 80)} ({each.state}: {each.why})" for each in recap.messages]
+def _sections(recap: Facts) -> Iterator[tuple[str, list[str]]]:
+    notes = ["archived"] * recap["archived"] + ["wrapping up"] * recap["wrapping_up"]
+    yield "Session", [f"[{recap['topic']}] {recap['title']}" if recap["topic"] else recap["title"]]
+    yield "State", [", ".join([recap["label"], *notes])]
+    yield "Stage", [" > ".join(f"[{stage}]" if stage == recap["stage"] else stage for stage in recap["stages"])]
+    yield "Now", [recap["doing"], recap["stands"]]
+    if report := recap["report"]:
+        age = f"({(time.time() - report['at']) // 60:.0f} min ago)"
+        yield "Report", [report["doing"], report["stands"], report["blocked"] and f"Blocked: {report['blocked']}", age]
+    yield "Asked", [one_line(prompt) for prompt in recap["prompts"]]
+    steps = [f"{_TICKS.get(step['status'], '[ ]')} {step['text']}" for step in recap["steps"]]
+    yield "Steps", ["{done}/{total} done".format_map(recap["progress"]), *steps] if steps else []
+    yield "Agents", list(_crew(recap["crew"]))
+    for label in ("Files", "Commits", "PRs", "Pages"):
+        yield label, _products(recap[label.lower()])
+    yield "Spend", [recap["spend"]]
+    yield "Loose ends", [*(each["text"] for each in recap["loose_ends"]), recap["git_problem"]]
+    yield "Outbox", [f"{one_line(each['text'], 80)} ({each['state']}: {each['why']})" for each in recap["messages"]]
 
 
-def _crew(recap: Recap) -> Iterator[str]:
-    for member in recap.crew.members:
-        yield f"{member.label} ({', '.join(filter(None, (member.kind, member.status, member.model)))})"
-        yield from (f"  {phase.title}: {phase.status}" for phase in member.phases)
-    yield f"and {recap.crew.unlisted} more" if recap.crew.unlisted else ""
+def _crew(crew: Facts) -> Iterator[str]:
+    for member in crew["members"]:
+        yield f"{member['label']} ({', '.join(filter(None, map(member.get, ('kind', 'status', 'model', 'log'))))})"
+        yield from (f"  {phase['title']}: {phase['status']}" for phase in member["phases"])
+    yield f"and {crew['unlisted']} more" if crew["unlisted"] else ""
 
 
-def _products(products: Products) -> list[str]:
-    lines = [" ".join(filter(None, (each.text, each.note and f"({each.note})", each.url))) for each in products.latest]
-    return lines + [f"and {products.total - len(lines)} more"] * (products.total > len(lines))
+def _products(products: Facts) -> list[str]:
+    lines = [
+        f"{each['url'] or each['text']} {each['note'] and '({note})'.format_map(each)}".rstrip()
+        for each in products["latest"]
+    ]
+    return lines + [f"and {products['total'] - len(lines)} more"] * (products["total"] > len(lines))

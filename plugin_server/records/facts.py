@@ -8,7 +8,7 @@ from plugin_server.records.files import Cursor
 
 # `closing` is a last text with no stop reason, which older versions also write in mid-turn.
 Phase = Literal["none", "open", "closing", "ended", "failed", "interrupted"]
-WorkKind = Literal["agent", "workflow", "command", "monitor"]
+WorkKind = Literal["agent", "workflow", "command", "monitor", "job"]
 # `stopped` is a resumed process saying that it found no end; `refused` work never began.
 WorkStatus = Literal["running", "completed", "failed", "killed", "stopped", "lost", "refused"]
 # `committed` is all that can become of a commit where there is no remote.
@@ -113,6 +113,7 @@ class Transcript(Struct, array_like=True):
     steps_mark: Mark = Mark()
     work: dict[str, Work] = {}  # by the id of the call that launched it
     launches: dict[str, str] = {}  # task id to call id
+    compactions: int = 0
     broken: bool = False
     made: Made = field(default_factory=Made)
     mode: str = ""  # of permissions
@@ -231,3 +232,16 @@ class Process(Struct, rename="camel", frozen=True):
     @property
     def in_terminal(self) -> bool:
         return self.entrypoint == "cli"
+
+
+class Detached(Struct, frozen=True):
+    """A `cockpit job`."""
+
+    id: str
+    session: str
+    label: str
+    at: float
+    process: Process
+    log: str
+    ended: float = 0
+    status: int = 0  # as a shell gives it

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 from msgspec import Struct
@@ -51,13 +52,23 @@ def is_alive(process: Process) -> bool:
     return _alive_on_linux(process) if sys.platform == "linux" else alive_by_start_time(process)
 
 
-def _alive_on_linux(process: Process) -> bool:
+def identity_of(pid: int) -> Process:
+    """Of a process that has just started."""
+    return Process(pid, "", _start_tick(pid), started_at=time.time() * 1000)
+
+
+def _start_tick(pid: int) -> str | None:
     try:
-        with open(f"/proc/{process.pid}/stat", "rb") as file:
+        with open(f"/proc/{pid}/stat", "rb") as file:
             fields = file.read().rpartition(b")")[2].decode().split()
     except OSError:
-        return False
-    return len(fields) > 19 and fields[0] not in "ZX" and str(process.proc_start or fields[19]) == fields[19]
+        return None
+    return fields[19] if len(fields) > 19 and fields[0] not in "ZX" else None
+
+
+def _alive_on_linux(process: Process) -> bool:
+    tick = _start_tick(process.pid)
+    return tick is not None and str(process.proc_start or tick) == tick
 
 
 def alive_by_start_time(process: Process) -> bool:

@@ -95,7 +95,11 @@ def decode_row(line: bytes) -> Row | None:
     try:
         return _decode(line)
     except UNDECODABLE:
-        return decode(_ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], line), Row)
+        return decode_leniently(line, Row)
+
+
+def decode_leniently(line: bytes, shape: type[T]) -> T | None:
+    return decode(line, shape) or decode(_ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], line), shape)
 
 
 def decode(part: Raw | bytes, shape: type[T]) -> T | None:

@@ -178,7 +178,9 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
 
 
 def _system(facts: Transcript, row: Row, number: int) -> None:
-    if row.subtype == "turn_duration" and facts.phase in ("open", "closing"):
+    if row.subtype == "compact_boundary":
+        facts.compactions += 1
+    elif row.subtype == "turn_duration" and facts.phase in ("open", "closing"):
         _move(facts, "ended", row.mark(number))
     elif row.subtype == "stop_hook_summary" and facts.phase == "closing":
         facts.phase = "ended"

@@ -39,6 +39,7 @@ class Member(Struct):
     began: float
     ended: float
     phases: list[Phase] = []
+    log: str = ""
 
 
 class Crew(Struct):
@@ -70,7 +71,10 @@ def _member(standing: Standing, job: Job, launch: Launch | None) -> Member:
         state, status = "needs_you", "waiting for you"
     elif launch and launch.work.on_purpose:
         state, status = "ready", "stopped"
+    elif job.exit_code:
+        status = f"failed with exit code {job.exit_code}"
     member = Member(job.id, job.kind, job.label, state, status, job.model, job.began, job.ended)
+    member.log = job.evidence.file if job.kind == "job" else ""
     if launch and job.kind == "workflow":
         run = records.runs.get(launch.work.run_id)
         member.phases = phases_of(launch, run.phases if run else [])

@@ -4,6 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from plugin_server.records.facts import Step
+
+NO_SESSION = ""
 # An `answer` (a retry is one) and a `wrap_up` speak of one moment, which passes when the person writes again.
 MessageKind = Literal["message", "answer", "wrap_up"]
 
@@ -38,3 +41,41 @@ class News(Entry, frozen=True, kw_only=True):
     """Worth knowing, and blocks nothing."""
 
     text: str
+
+
+class Report(Entry, frozen=True, kw_only=True):
+    """A session's latest. Its id is the session's."""
+
+    doing: str
+    stands: str = ""
+    blocked: str = ""
+    steps: list[Step] = []
+    loose_ends: list[str] = []
+    pages: list[str] = []
+
+
+class Declared(Entry, frozen=True, kw_only=True):
+    """A question that an agent put on record."""
+
+    question: str
+    open_since: float  # a message of the person's after this closes it
+    options: list[str] = []
+    by_report: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"declared:{self.id}"
+
+
+class Release(Entry, frozen=True, kw_only=True):
+    """Its session is empty if it was requested outside any."""
+
+    text: str
+    state: Literal["pending", "approved", "rejected"] = "pending"
+
+
+class Refiling(Entry, frozen=True, kw_only=True):
+    """A move, rename or merge, kept so that it can be undone."""
+
+    before: dict[str, str | None]  # each session's topic
+    topic: str | None

@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
-from plugin_server.records.facts import Agent, Process, Run, Work
+from plugin_server.records.facts import Agent, Detached, Process, Run, Work
 from plugin_server.rules.situation import Situation
 from plugin_server.rules.verdict import Evidence, Job, JobStatus
 
 CLOCK_SLACK = 1
+_KILLED_BY_A_SIGNAL = range(129, 160)
 _BY_OWN_ENDING: dict[str, JobStatus] = {"ended": "completed", "failed": "failed", "interrupted": "killed"}
 _RECORDED: dict[str, JobStatus] = {
     "completed": "completed",
@@ -34,6 +35,7 @@ class Launch(Struct):
 class Jobs(Struct):
     launches: list[Launch]
     all: list[Job]
+    detached: list[Job]  # those of `cockpit job`, which no message and no exit stops
 
     def running_in_background(self) -> list[Job]:
         return [each.job for each in self.launches if each.job.status == "running" and each.work.background]
@@ -54,7 +56,25 @@ def jobs_of(situation: Situation) -> Jobs:
         for key, agent in records.agents.items()
         if key not in claimed and _is_nested_work(agent)
     ]
-    return Jobs(launches, listed + others)
+    detached = [_detached(each) for each in situation.detached]
+    return Jobs(launches, listed + others + detached, detached)
+
+
+def _detached(job: Detached) -> Job:
+    was_killed = job.status < 0 or job.status in _KILLED_BY_A_SIGNAL
+    ending: JobStatus = "lost" if was_killed else "failed" if job.status else "completed"
+    code = job.status if job.ended and not was_killed else None
+    return Job(
+        job.id,
+        job.label,
+        ending if job.ended else "running",
+        "job",
+        Evidence(job.log),
+        "",
+        job.at,
+        job.ended,
+        exit_code=code,
+    )
 
 
 def _launch(situation: Situation, live: list[Process], work: Work, job_id: str) -> Launch:

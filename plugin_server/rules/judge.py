@@ -39,7 +39,7 @@ def judge(situation: Situation) -> Verdict:
         unread=_is_unread(situation),
         reasons=reasons,
         loose_ends=loose_ends + in_git,
-        steps=Progress.of(steps_of(records)[0]),
+        steps=Progress.of(steps_of(situation)[0]),
         prompts=[prompt.text for prompt in transcript.prompts[-SHOWN_PROMPTS:]],
         agents=[job for job in standing.jobs.all if job.kind == "agent"],
         jobs=[job for job in standing.jobs.all if job.kind != "agent"],
@@ -62,7 +62,7 @@ def _decide(standing: Standing, reasons: list[Finding], loose_ends: list[Finding
         return "needs_you", Decision(reasons[0].kind, reasons[0].text, reasons[0].evidence)
     if turn.name == "running":
         return "working", Decision("turn_open", turn.text, turn.evidence)
-    for job in standing.jobs.running_in_background():
+    for job in (*standing.jobs.running_in_background(), *(e for e in standing.jobs.detached if not e.ended)):
         return "working", Decision("background_work", f"{job.kind.capitalize()} running: {job.label}", job.evidence)
     for process in situation.live:
         if process.status == "shell":

@@ -6,15 +6,25 @@ from collections.abc import Iterator
 from plugin_server.records.facts import SessionRecords, Step
 from plugin_server.records.markup import one_line
 from plugin_server.rules.jobs import Launch
+from plugin_server.rules.situation import Situation
 from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import Evidence, Finding, counted, key_of
 
 QUIET_BEFORE_GIT_COUNTS = 2 * 3600
+REPORTED = Evidence("cockpit report")
 EXIT_TAKES = 5  # seconds
 _HOW_IT_ENDED = {"failed": "failed", "killed": "was cut off", "lost": "was cut off"}
 
 
-def steps_of(records: SessionRecords) -> tuple[list[Step], Evidence]:
+def steps_of(situation: Situation) -> tuple[list[Step], Evidence]:
+    report, records = situation.report, situation.records
+    steps, evidence = _steps_from_tools(records)
+    if report and report.steps and (not steps or report.at > records.transcript.steps_mark.at):
+        return report.steps, REPORTED
+    return steps, evidence
+
+
+def _steps_from_tools(records: SessionRecords) -> tuple[list[Step], Evidence]:
     """The newer of the task files and the transcript's list: others can change the files, and they get deleted."""
     transcript = records.transcript
     newest = max(records.task_files, key=lambda path: records.cursors[path].modified, default=None)
@@ -26,7 +36,7 @@ def steps_of(records: SessionRecords) -> tuple[list[Step], Evidence]:
 
 def unfinished_steps(standing: Standing) -> Iterator[Finding]:
     records = standing.situation.records
-    steps, evidence = steps_of(records)
+    steps, evidence = steps_of(standing.situation)
     if left := [step for step in steps if step.status != "completed"]:
         key = f"steps:{zlib.crc32(repr([(step.text, step.status) for step in left]).encode())}"
         yield Finding("steps", f"{counted(len(left), 'step')} left", key, records.transcript.steps_mark.at, evidence)
@@ -66,6 +76,19 @@ def _failed_phases(launch: Launch, at: float) -> Iterator[Finding]:
         yield Finding("phase", text, f"phase:{launch.job.id}", at, launch.job.evidence)
 
 
+def failed_jobs(standing: Standing) -> Iterator[Finding]:
+    for job in standing.jobs.detached:
+        if job.status in ("failed", "lost") and job.ended > standing.situation.records.transcript.asked.at:
+            how = "failed" if job.status == "failed" else "was lost"
+            yield Finding("job", f"Job {how}: {job.label}", f"job:{job.id}", job.ended, job.evidence)
+
+
+def reported(standing: Standing) -> Iterator[Finding]:
+    if report := standing.situation.report:
+        for text in report.loose_ends:
+            yield Finding("reported", text, f"reported:{zlib.crc32(text.encode())}", report.at, REPORTED)
+
+
 def uncommitted(standing: Standing) -> Iterator[Finding]:
     if files := standing.git.uncommitted:
         text, at = f"{counted(len(files), 'file')} not committed: {', '.join(files)}", max(files.values())
@@ -85,6 +108,6 @@ def git_counts_from(standing: Standing) -> float:
     return 0 if situation.is_wrapping_up else situation.records.modified + QUIET_BEFORE_GIT_COUNTS
 
 
-LOOSE_ENDS = (unfinished_steps, failed_work)  # once the session has stopped
+LOOSE_ENDS = (unfinished_steps, failed_work, failed_jobs, reported)  # once the session has stopped
 GIT_LOOSE_ENDS = (uncommitted, unpushed)
 GIT_KINDS = tuple(rule.__name__ for rule in GIT_LOOSE_ENDS)

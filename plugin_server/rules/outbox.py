@@ -8,6 +8,7 @@ from plugin_server.records.facts import Call, Prompt, Transcript
 from plugin_server.records.markup import one_line, typed_text, without_mentions
 from plugin_server.rules.entries import Message
 from plugin_server.rules.prompts import describe
+from plugin_server.rules.situation import WRAP_UP_SKILL
 from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import Finding, Job, counted
 
@@ -34,7 +35,7 @@ def hold_of(standing: Standing, message: Message) -> str:
         return ""
     if running := standing.jobs.running_in_background():
         return f"{_in_words(running)} still running"
-    last_end = max((job.ended for job in standing.jobs.all), default=0)
+    last_end = max((job.ended for job in standing.jobs.all if job.kind != "job"), default=0)
     if live and last_end > max(transcript.last.at, situation.now - NOTICE_TAKES):
         return "It is taking in the end of a job"
     return "Its turn has not ended" if any(process.status != "idle" for process in live) else ""
@@ -59,7 +60,7 @@ def arrival(message: Message, transcript: Transcript) -> Prompt | None:
 
 def _gist(text: str) -> str:
     """Claude Code records a plugin's skill with the plugin's name in front, and only the start of a prompt is kept."""
-    return one_line(re.sub(r"\A/[\w-]+:", "/", text)[:500], 100)
+    return one_line(re.sub(r"\A/[\w-]+:", "/", text)[:500], 400)
 
 
 def is_overtaken(message: Message, transcript: Transcript) -> bool:
@@ -77,7 +78,11 @@ def retry_text(call: Call, cwd: str) -> str:
     return without_mentions(f"I missed your permission prompt ({describe(call, cwd)}). Make the same call again.")
 
 
-def wrap_up_text(loose_ends: Iterable[Finding]) -> str:
+def answer_text(question: str, answer: str) -> str:
+    return f"{without_mentions(f'You asked: {one_line(question, 300)}')}\nMy answer: {answer}"
+
+
+def wrap_up_text(loose_ends: Iterable[Finding], has_skill: bool) -> str:
     listed = "".join(f"\n- {each.text}" for each in loose_ends)
     ask = "Wrap up this session: close its loose ends, start nothing new, and tell me of any that you cannot close."
-    return ask + without_mentions(listed)
+    return (WRAP_UP_SKILL + " Open now:" * bool(listed) if has_skill else ask) + without_mentions(listed)

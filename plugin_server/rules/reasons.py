@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from plugin_server.records.calls import PLAN_TOOL, QUESTION_TOOL
 from plugin_server.records.facts import Call, SessionRecords, Work
+from plugin_server.records.markup import one_line
 from plugin_server.rules.jobs import CLOCK_SLACK
 from plugin_server.rules.outbox import hold_of
 from plugin_server.rules.prompts import describe
@@ -78,15 +79,33 @@ def job_finished(standing: Standing) -> Iterator[Finding]:
     situation = standing.situation
     if not standing.at_rest:
         return
+    transcript = situation.records.transcript
+    ended = [(job, f"job_finished:{job.id}") for job in standing.jobs.detached if job.ended > transcript.asked.at]
     for launch in standing.jobs.launches:
         work, job = launch.work, launch.job
         if work.kind not in ("command", "workflow") or job.status not in ("completed", "failed"):
             continue
-        if work.ended is None or not work.outlived_turn or work.ended.line < situation.records.transcript.asked.line:
-            continue
-        if situation.notes.seen_at <= work.ended.at and not situation.exited_after(work.ended.at):
-            text = f"{'Finished' if job.status == 'completed' else 'Failed'}: {job.label}"
-            yield Finding("job_finished", text, key_of("job_finished", work.ended), work.ended.at, job.evidence)
+        if work.ended and work.outlived_turn and work.ended.line >= transcript.asked.line:
+            ended.append((job, key_of("job_finished", work.ended)))
+    for job, key in ended:
+        if situation.notes.seen_at <= job.ended and not situation.exited_after(job.ended):
+            text = f"{'Finished' if job.status == 'completed' else job.status.capitalize()}: {job.label}"
+            yield Finding("job_finished", text, key, job.ended, job.evidence)
+
+
+def declared(standing: Standing) -> Iterator[Finding]:
+    situation = standing.situation
+    answered = {message.id for message in situation.messages}
+    for each in situation.declared:
+        if each.open_since >= situation.records.transcript.asked.at and each.key not in answered:
+            record = Evidence("cockpit report" if each.by_report else "cockpit ask")
+            yield Finding("declared", one_line(each.question), each.key, each.at, record)
+
+
+def release(standing: Standing) -> Iterator[Finding]:
+    for each in standing.situation.releases:
+        if each.state == "pending":
+            yield Finding("release", one_line(f"Release: {each.text}"), "", each.at, Evidence(f"release:{each.id}"))
 
 
 def held(standing: Standing) -> Iterator[Finding]:
@@ -100,5 +119,5 @@ def held(standing: Standing) -> Iterator[Finding]:
             yield Finding("held", f"Your message waits. {why}", "", due, evidence)
 
 
-REASONS = (waiting, missed_prompt, api_error, died, held, job_finished)
+REASONS = (waiting, release, declared, missed_prompt, api_error, died, held, job_finished)
 MOST_PRESSING_FIRST = ("permission", "question", "plan", *(rule.__name__ for rule in REASONS))

@@ -9,9 +9,9 @@ from plugin_server.rules.judge import doubt_of
 from plugin_server.rules.loose_ends import steps_of
 from plugin_server.rules.outbox import IN_TERMINAL, hold_of
 from plugin_server.rules.prompts import describe
-from plugin_server.rules.stage import Stage, stage_of
+from plugin_server.rules.stage import STAGES, Stage, stage_of
 from plugin_server.rules.standing import Standing
-from plugin_server.rules.verdict import Finding, Progress, State, Verdict, counted
+from plugin_server.rules.verdict import STATE_LABELS, Finding, Progress, State, Verdict, counted
 
 MOST_SHOWN = 50
 
@@ -43,33 +43,46 @@ class Waiting(Struct):
     can_hurry: bool
 
 
+class Reported(Struct):
+    """The agent's own words, which may be older than the records."""
+
+    at: float
+    doing: str
+    stands: str
+    blocked: str
+
+
 class Recap(Struct):
     id: str
     title: str
     topic: str | None
     state: State
+    label: str
     archived: bool
     wrapping_up: bool
     stage: Stage | None
     doing: str
     stands: str
+    report: Reported | None
     prompts: list[str]
     progress: Progress
     steps: list[ListedStep]
     files: Products
     commits: Products
     prs: Products
+    pages: Products
     spend: str
     loose_ends: list[Finding]
     left_open: list[str]  # by archiving it as it is
     git_problem: str
     messages: list[Waiting]
     crew: Crew
+    stages: tuple[Stage, ...] = STAGES
 
 
 def recap_of(standing: Standing, verdict: Verdict) -> Recap:
-    situation, doubt = standing.situation, doubt_of(standing)
-    steps, _ = steps_of(situation.records)
+    situation, doubt, report = standing.situation, doubt_of(standing), standing.situation.report
+    steps, _ = steps_of(situation)
     messages = [waiting_of(standing, each) for each in situation.messages]
     left_open = [each.text for each in (*verdict.reasons, *verdict.loose_ends)]
     left_open += [] if standing.at_rest else ["It is still running, and goes on"]
@@ -79,17 +92,20 @@ def recap_of(standing: Standing, verdict: Verdict) -> Recap:
         title=verdict.title,
         topic=verdict.topic,
         state=verdict.state,
+        label=STATE_LABELS[verdict.state],
         archived=verdict.archived,
         wrapping_up=situation.is_wrapping_up or any(e.kind == "wrap_up" and e.is_under_way for e in situation.messages),
         stage=stage_of(standing),
         doing=_doing(standing, steps),
         stands=_stands(standing, verdict),
+        report=Reported(report.at, report.doing, report.stands, report.blocked) if report else None,
         prompts=verdict.prompts,
         progress=verdict.steps,
         steps=[ListedStep(step.text, step.status) for step in steps[:MOST_SHOWN]],
         files=_latest(_files(standing)),
         commits=_latest(_commits(standing)),
         prs=_latest(_prs(standing)),
+        pages=_latest([Product(url.partition("//")[2], url=url) for url in (report.pages if report else ())]),
         spend=_spend(standing),
         loose_ends=verdict.loose_ends,
         left_open=left_open,
@@ -127,7 +143,7 @@ def _stands(standing: Standing, verdict: Verdict) -> str:
     if standing.turn.name == "running":
         call = next(iter(transcript.calls.values()), None)
         return describe(call, transcript.cwd) if call else "Writing its reply"
-    if running := standing.jobs.running_in_background():
+    if running := [*standing.jobs.running_in_background(), *(job for job in standing.jobs.detached if not job.ended)]:
         return f"Waits for {counted(len(running), 'background job')}"
     return f"Stopped with {counted(len(verdict.loose_ends), 'loose end')}" if verdict.loose_ends else "Ready for you"
 

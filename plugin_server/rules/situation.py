@@ -2,8 +2,10 @@
 
 from msgspec import Struct
 
-from plugin_server.records.facts import Checkout, CommitCall, Process, SessionRecords
-from plugin_server.rules.entries import Message
+from plugin_server.records.facts import Checkout, CommitCall, Detached, Process, Prompt, SessionRecords
+from plugin_server.rules.entries import Declared, Message, Release, Report
+
+WRAP_UP_SKILL = "/cockpit:wrapup"
 
 
 class Notes(Struct, frozen=True):
@@ -17,6 +19,11 @@ class Notes(Struct, frozen=True):
     name_over_title: str = ""
     name_over_listing: str = ""
     wrap_up_at: float = 0  # of the last message that belongs to a Wrap up
+    wrap_up_ended_at: float = 0
+    named_at: float = 0
+    briefed: int = 0  # which of its contexts the companion last briefed, counting from 1; compaction starts another
+    reminded_at: float = 0  # by the Stop hook
+    asked_to_file: bool = False
     dismissed: frozenset[str] = frozenset()
 
 
@@ -59,6 +66,10 @@ class Situation(Struct):
     listing: Listing | None = None
     trees: list[Tree] = []
     messages: list[Message] = []
+    report: Report | None = None
+    declared: list[Declared] = []
+    releases: list[Release] = []
+    detached: list[Detached] = []
 
     @property
     def provider(self) -> str:
@@ -68,9 +79,14 @@ class Situation(Struct):
     def live(self) -> list[Process]:
         return [process for process in self.processes if process.alive]
 
+    def wrapped_up_by(self, prompt: Prompt) -> bool:
+        """Whether this message belongs to a Wrap up that has not ended."""
+        belongs = prompt.text.startswith(WRAP_UP_SKILL) or self.notes.wrap_up_at >= prompt.mark.at
+        return belongs and prompt.mark.at > max(self.notes.wrap_up_ended_at, self.notes.archived_at)
+
     @property
     def is_wrapping_up(self) -> bool:
-        return self.notes.wrap_up_at >= self.records.transcript.asked.at and self.notes.wrap_up_at > 0
+        return any(map(self.wrapped_up_by, self.records.transcript.prompts[-1:]))
 
     def exited_after(self, moment: float) -> bool:
         """Whether the person has left the session's terminal since then."""

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from plugin_server.records.git import TRUNKS
+from plugin_server.rules.loose_ends import steps_of
 from plugin_server.rules.standing import Standing
 
 Stage = Literal["planned", "building", "committed", "in review", "shipped"]
@@ -20,7 +21,7 @@ def stage_of(standing: Standing) -> Stage | None:
 
 def _moments(standing: Standing) -> list[tuple[Stage, float]]:
     records, commits = standing.situation.records, standing.git.commits
-    moments: list[tuple[Stage, float]] = [("planned", 0)] if records.transcript.steps or records.task_files else []
+    moments: list[tuple[Stage, float]] = [("planned", 0)] if steps_of(standing.situation)[0] else []
     all_merged = bool(commits) and all(each.fate == "merged" for each in commits)  # the forge closed its PRs then
     for made in records.all_made():
         moments += [("planned", made.planned.at)] if made.planned else []

@@ -50,6 +50,7 @@ class Job(Struct, gc=False):
     ended: float = 0
     workflow: str = ""
     phase: str = ""
+    exit_code: int | None = None
 
 
 class Progress(Struct, frozen=True, gc=False):
@@ -84,7 +85,7 @@ class Verdict(Struct):
     steps: Progress
     prompts: list[str]
     agents: list[Job]
-    jobs: list[Job]  # workflows, commands and monitors
+    jobs: list[Job]  # workflows, commands, monitors and those of `cockpit job`
     decision: Decision
     repo: str
     modified: float

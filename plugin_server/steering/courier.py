@@ -68,13 +68,7 @@ class Courier(Duty):
             await self._change(message, state="failed", cause=f"CloudCLI refused: {refusal.error}")
 
     async def _change(self, message: Message, **changes: Any) -> None:
-        def change() -> None:
-            before = self.live.board.store.messages.get(message.id)
-            outbox.change(self.live.board, message.id, **changes)
-            if before != self.live.board.store.messages.get(message.id):
-                self.live.touch([message.session])
-
-        await self.live.call(change)
+        await self.live.call(lambda: outbox.change(self.live.board, message.id, **changes))
 
     async def _options(self, host: HostClient, host_id: str, message: Message) -> dict[str, Any]:
         """A message from the composer keeps the choices made there. The lists are the person's as they are now."""

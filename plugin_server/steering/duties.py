@@ -10,6 +10,7 @@ from plugin_server.host.login import Login
 from plugin_server.steering.asides import Asides
 from plugin_server.steering.courier import Courier
 from plugin_server.steering.host_queue import HostQueue
+from plugin_server.steering.namer import Namer
 from plugin_server.steering.prompts import Prompts
 from plugin_server.steering.wrap_up import WrapUp
 
@@ -21,15 +22,16 @@ class Steering:
     login: Login
     prompts: Prompts
     asides: Asides
+    namer: Namer
 
 
 @contextlib.asynccontextmanager
 async def steer(live: Live, login: Login) -> AsyncIterator[Steering]:
-    prompts, asides = Prompts(live, login), Asides(live, login)
-    duties = [prompts, asides, Courier(live, login), HostQueue(live, login), WrapUp(live, login)]
+    prompts, asides, namer = Prompts(live, login), Asides(live, login), Namer(live, login)
+    duties = [prompts, asides, namer, Courier(live, login), HostQueue(live, login), WrapUp(live, login)]
     tasks = [asyncio.create_task(work) for work in (login.keep_fresh(), *(duty.run() for duty in duties))]
     try:
-        yield Steering(login, prompts, asides)
+        yield Steering(login, prompts, asides, namer)
     finally:
         live.listeners.clear()
         for task in tasks:

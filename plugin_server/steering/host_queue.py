@@ -32,7 +32,6 @@ class HostQueue(Duty):
             listing = board.listings[session]
             if queued := decode(listing.queued.encode(), _Queued):
                 message_id = f"queue:{session}:{zlib.crc32(listing.queued.encode())}"
-                is_new = board.store.messages.get(message_id) is None
                 outbox.post(
                     board,
                     message_id,
@@ -40,7 +39,6 @@ class HostQueue(Duty):
                     queued.content,
                     options=queued.options | {"attachments": queued.attachments},
                 )
-                self.live.touch([session] if is_new else [])
                 taken.append((listing.host_id, queued.content))
         return taken
 

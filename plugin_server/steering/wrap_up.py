@@ -1,9 +1,11 @@
 """Archives a session that was asked to wrap up, once nothing is left open."""
 
+import contextlib
 import time
 from functools import partial
 
 from plugin_server.board import news
+from plugin_server.host.client import NotSignedIn
 from plugin_server.steering.duty import Duty
 from plugin_server.steering.listing import listing_of
 
@@ -12,21 +14,19 @@ class WrapUp(Duty):
     def concerns(self, session: str) -> bool:
         board = self.live.board
         verdict = board.verdicts.get(session)
-        if not board.store.notes(session).wrap_up_at or verdict is None or verdict.state != "ready":
+        situation = board.situation(session) if verdict and verdict.state == "ready" else None
+        if situation is None or not situation.is_wrapping_up or situation.messages:
             return False
         standing = board.standing(session)
-        situation = standing.situation
-        return (
-            situation.is_wrapping_up and verdict.turn == "ended" and standing.git.is_current and not situation.messages
-        )
+        return standing.turn.name == "ended" and standing.git.is_current
 
     async def attend(self) -> None:
         for session in await self.live.call(lambda: list(filter(self.concerns, self.live.board.verdicts))):
-            host = self.login.client()
-            await host.archive((await listing_of(self.live, host, session)).host_id)
+            with contextlib.suppress(NotSignedIn):  # then only CloudCLI's own list still shows it
+                host = self.login.client()
+                await host.archive((await listing_of(self.live, host, session)).host_id)
             await self.live.call(partial(self._record, session))
 
     def _record(self, session: str) -> None:
-        self.live.board.store.note(session, archived_at=time.time(), wrap_up_at=0)
+        self.live.board.store.note(session, archived_at=time.time(), wrap_up_ended_at=time.time())
         news.tell(self.live.board.store, session, "Wrapped up and archived")
-        self.live.touch([session])

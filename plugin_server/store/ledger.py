@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
 
+from plugin_server.errors import Refusal
 from plugin_server.rules.entries import Entry
 
 E = TypeVar("E", bound=Entry)
@@ -14,8 +16,8 @@ Writing = Callable[[], AbstractContextManager[sqlite3.Connection]]
 
 
 class Ledger(Generic[E]):
-    def __init__(self, kind: str, shape: type[E], writing: Writing) -> None:
-        self._kind, self._shape, self._writing = kind, shape, writing
+    def __init__(self, kind: str, shape: type[E], writing: Writing, changed: Callable[[str], None]) -> None:
+        self._kind, self._shape, self._writing, self._changed = kind, shape, writing, changed
         self._by_session: dict[str, dict[str, E]] = {}
 
     def load(self, db: sqlite3.Connection) -> None:
@@ -43,11 +45,25 @@ class Ledger(Generic[E]):
                 (self._kind, entry.id, msgspec.json.encode(entry).decode()),
             )
         self._keep(entry)
+        self._changed(entry.session)
 
     def remove(self, *entries: E) -> None:
+        if not entries:
+            return
         with self._writing() as db:
             db.executemany("DELETE FROM entries WHERE kind = ? AND id = ?", ((self._kind, each.id) for each in entries))
         for entry in entries:
+            self._changed(entry.session)
             self._by_session.get(entry.session, {}).pop(entry.id, None)
             if not self._by_session.get(entry.session):
                 self._by_session.pop(entry.session, None)
+
+
+def peek(store: Path, kind: str, shape: type[E], entry_id: str) -> E | None:
+    """One entry as it is on the disk now, for a process that is not the store's owner."""
+    try:
+        with closing(sqlite3.connect(f"{store.as_uri()}?mode=ro", uri=True)) as db:
+            row = db.execute("SELECT body FROM entries WHERE kind = ? AND id = ?", (kind, entry_id)).fetchone()
+    except sqlite3.Error as error:
+        raise Refusal(f"Cannot read {store}: {error}") from error
+    return msgspec.json.decode(row[0], type=shape) if row else None

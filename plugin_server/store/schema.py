@@ -24,6 +24,13 @@ MIGRATIONS = (
     ALTER TABLE notes ADD COLUMN wrap_up_at REAL NOT NULL DEFAULT 0;
     CREATE TABLE entries (kind TEXT, id TEXT, body TEXT NOT NULL, UNIQUE (kind, id))
     """,
+    """
+    ALTER TABLE notes ADD COLUMN wrap_up_ended_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE notes ADD COLUMN named_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE notes ADD COLUMN briefed INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE notes ADD COLUMN reminded_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE notes ADD COLUMN asked_to_file INTEGER NOT NULL DEFAULT 0
+    """,
 )
 
 

@@ -4,16 +4,17 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from msgspec import DecodeError
 from msgspec.structs import replace
 
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.places import Places
-from plugin_server.rules.entries import Message, News
+from plugin_server.rules.entries import Declared, Message, News, Refiling, Release, Report
 from plugin_server.rules.situation import Notes
-from plugin_server.store.ledger import Ledger
+from plugin_server.store.ledger import E, Ledger
 from plugin_server.store.schema import migrate
 
 _COLUMNS = [name for name in Notes.__struct_fields__ if name != "dismissed"]
@@ -28,8 +29,15 @@ class Store:
         self._db: sqlite3.Connection | None = None
         self._notes: dict[str, Notes] = {}
         self.groups: dict[str, str] = {}
-        self.messages = Ledger("message", Message, self._writing)
-        self.news = Ledger("news", News, self._writing)
+        self.changed: set[str] = set()  # the sessions written to, for whoever keeps verdicts
+        self._ledgers: list[Ledger[Any]] = []
+        self._is_writing = False
+        self.messages = self._ledger("message", Message)
+        self.news = self._ledger("news", News)
+        self.reports = self._ledger("report", Report)
+        self.declared = self._ledger("declared", Declared)
+        self.releases = self._ledger("release", Release)
+        self.refilings = self._ledger("refiling", Refiling)
         self.first_run = time.time()
         self.problem = ""
         try:
@@ -41,13 +49,17 @@ class Store:
         except (OSError, sqlite3.Error, DecodeError, Refusal) as error:
             self.problem = f"Cannot open {self._path}: {cause_of(error)}"
 
+    def _ledger(self, kind: str, shape: type[E]) -> Ledger[E]:
+        self._ledgers.append(ledger := Ledger(kind, shape, self.together, self.changed.add))
+        return ledger
+
     def _load(self, db: sqlite3.Connection) -> None:
         (self.first_run,) = db.execute("SELECT value FROM facts WHERE name = 'first_run'").fetchone()
         self.groups = dict(db.execute("SELECT repo, name FROM repo_groups"))
         self._notes = {
             row[0]: Notes(*row[1:]) for row in db.execute(f"SELECT session, {', '.join(_COLUMNS)} FROM notes")
         }
-        for ledger in (self.messages, self.news):
+        for ledger in self._ledgers:
             ledger.load(db)
         dismissed = defaultdict(set)
         for session, key in db.execute("SELECT session, key FROM dismissals"):
@@ -56,27 +68,43 @@ class Store:
             self._notes[session] = replace(self.notes(session), dismissed=frozenset(keys))
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def together(self) -> Iterator[sqlite3.Connection]:
+        """All that is written inside is kept, or none of it, in memory too."""
         if self._db is None:
             raise Refusal(self.problem)
+        if self._is_writing:
+            yield self._db
+            return
+        self._is_writing, written = True, self._db.total_changes
         try:
             with self._db:
                 yield self._db
-        except sqlite3.Error as error:
+        except Exception as error:
+            if self._db.total_changes != written:
+                with suppress(sqlite3.Error):
+                    self._load(self._db)
+            if not isinstance(error, sqlite3.Error):
+                raise
             self.problem = f"Cannot write {self._path}: {error}"
             raise Refusal(self.problem) from error
+        finally:
+            self._is_writing = False
         self.problem = ""
+
+    def all_notes(self) -> Iterable[tuple[str, Notes]]:
+        return self._notes.items()
 
     def notes(self, session: str) -> Notes:
         return self._notes.get(session, _NO_NOTES)
 
     def note(self, session: str, **changes: float | str) -> None:
         notes = replace(self.notes(session), **changes)
-        with self._writing() as db:
+        with self.together() as db:
             db.execute("INSERT OR IGNORE INTO notes (session) VALUES (?)", (session,))
             assignments = ", ".join(f"{column} = ?" for column in changes)
             db.execute(f"UPDATE notes SET {assignments} WHERE session = ?", (*changes.values(), session))
         self._notes[session] = notes
+        self.changed.add(session)
 
     def set_dismissed(self, session: str, keys: Iterable[str], dismissed: bool) -> None:
         chosen, notes = frozenset(keys), self.notes(session)
@@ -84,15 +112,16 @@ class Store:
             "INSERT OR IGNORE INTO dismissals VALUES (?, ?)",
             "DELETE FROM dismissals WHERE session = ? AND key = ?",
         )
-        with self._writing() as db:
+        with self.together() as db:
             db.executemany(add if dismissed else remove, ((session, key) for key in chosen))
+        self.changed.add(session)
         self._notes[session] = replace(
             notes, dismissed=notes.dismissed | chosen if dismissed else notes.dismissed - chosen
         )
 
     def group(self, repo: str, name: str | None) -> None:
         """Put a repository in a group, or with None on its own."""
-        with self._writing() as db:
+        with self.together() as db:
             db.execute("DELETE FROM repo_groups WHERE repo = ?", (repo,))
             if name:
                 db.execute("INSERT INTO repo_groups VALUES (?, ?)", (repo, name))

@@ -34,7 +34,6 @@ class Caller:
         def write() -> None:
             self.live.read_listings()
             self.live.board.store.note(session, **changes)
-            self.live.touch([session])
 
         await self.live.call(write)
 

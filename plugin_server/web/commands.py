@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from plugin_server.web import inbox_commands as inbox
 from plugin_server.web import outbox_commands as outbox
 from plugin_server.web import session_commands as session
+from plugin_server.web import topic_commands as topic
 from plugin_server.web import view_commands as view
 
 
@@ -18,11 +19,14 @@ class Request(BaseModel):
         | view.ListShelf
         | view.Search
         | view.SearchConversations
-        | view.ListTopics
+        | view.ListUnfiled
         | view.GroupRepo
         | session.Locate
-        | session.Rename
-        | session.Move
+        | topic.ListTopics
+        | topic.Rename
+        | topic.Move
+        | topic.RenameTopic
+        | topic.UndoRefiling
         | session.Archive
         | session.Restore
         | session.Delete
@@ -30,6 +34,8 @@ class Request(BaseModel):
         | session.Dismiss
         | inbox.Answer
         | inbox.Retry
+        | inbox.Reply
+        | inbox.DecideRelease
         | inbox.ClearNews
         | inbox.Ask
         | outbox.Hold

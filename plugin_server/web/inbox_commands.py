@@ -11,7 +11,7 @@ from plugin_server.board.board import Board
 from plugin_server.board.inbox import retry_id
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.records.tail import last_words
-from plugin_server.rules.outbox import GO_ON, exact_rule, retry_text
+from plugin_server.rules.outbox import GO_ON, answer_text, exact_rule, retry_text
 from plugin_server.rules.reasons import missed_calls
 from plugin_server.steering.listing import listing_of
 from plugin_server.web.caller import Caller, Command, Text
@@ -53,6 +53,42 @@ class Retry(Command):
         outbox.post(board, retry_id(self.session, self.key), self.session, text, kind="answer", allow=allow)
 
 
+class Reply(Command):
+    """To a question that an agent declared."""
+
+    do: Literal["reply"]
+    session: str
+    key: str
+    text: Annotated[Text, Field(min_length=1)]
+
+    async def run(self, caller: Caller) -> None:
+        await caller.live.afresh(self.session, self._post)
+
+    def _post(self, board: Board) -> None:
+        asked = next((each for each in board.standing(self.session).situation.declared if each.key == self.key), None)
+        if asked is None or not any(reason.key == self.key for reason in board.verdicts[self.session].reasons):
+            raise Refusal(f"{SETTLED} Your answer was not used.")
+        outbox.post(board, self.key, self.session, answer_text(asked.question, self.text), kind="answer")
+
+
+class DecideRelease(Command):
+    """Only a page can do this: no command and no hook leads here."""
+
+    do: Literal["release"]
+    key: str
+    approve: bool
+
+    async def run(self, caller: Caller) -> None:
+        def decide() -> None:
+            releases = caller.live.board.store.releases
+            release = releases.get(self.key)
+            if release is None or release.state != "pending":
+                raise Refusal(SETTLED)
+            releases.put(msgspec.structs.replace(release, state="approved" if self.approve else "rejected"))
+
+        await caller.live.call(decide)
+
+
 class ClearNews(Command):
     do: Literal["clear_news"]
     ids: list[str] = Field(max_length=1000)
@@ -60,9 +96,7 @@ class ClearNews(Command):
     async def run(self, caller: Caller) -> None:
         def clear() -> None:
             news = caller.live.board.store.news
-            cleared = [each for each in news.all() if each.id in self.ids]
-            news.remove(*cleared)
-            caller.live.touch(each.session for each in cleared)
+            news.remove(*(each for each in news.all() if each.id in self.ids))
 
         await caller.live.call(clear)
 

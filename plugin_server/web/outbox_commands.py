@@ -1,11 +1,13 @@
 """What a page can put in the outbox, and do to what waits there."""
 
+import time
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from plugin_server.board import outbox
 from plugin_server.board.board import Board
+from plugin_server.companion import files
 from plugin_server.errors import Refusal
 from plugin_server.rules.outbox import wrap_up_text
 from plugin_server.web.caller import Caller, Command, Text
@@ -35,15 +37,15 @@ class WrapUp(Command):
         await caller.live.afresh(self.session, self._call_off if self.undo else self._post)
 
     def _post(self, board: Board) -> None:
-        text = wrap_up_text(board.recap(self.session).loose_ends)
+        text = wrap_up_text(board.recap(self.session).loose_ends, files.is_installed(board.places))
         outbox.post(board, f"wrap_up:{self.session}", self.session, text, kind="wrap_up")
 
     def _call_off(self, board: Board) -> None:
-        board.store.note(self.session, wrap_up_at=0)
+        board.store.note(self.session, wrap_up_ended_at=time.time())
         message = board.store.messages.get(f"wrap_up:{self.session}")
         if message and message.state == "sending":
-            outbox.change(board, message.id, kind="message")
-        elif message:
+            raise Refusal("The request is on its way to the session. Press again in a moment.")
+        if message:
             board.store.messages.remove(message)
 
 

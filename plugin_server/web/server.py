@@ -12,12 +12,14 @@ import aiohttp
 from aiohttp import web
 
 from plugin_server.board.live import Live
+from plugin_server.companion import files
 from plugin_server.errors import Refusal
-from plugin_server.host import farewell, injection, location
+from plugin_server.host import injection, location
 from plugin_server.host.location import BUILT, Host
 from plugin_server.host.login import Login
 from plugin_server.places import Places
 from plugin_server.steering.duties import Steering, steer
+from plugin_server.web import farewell
 from plugin_server.web.local import local_server
 from plugin_server.web.page import PageDoor
 
@@ -40,10 +42,14 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
     loop.add_reader(sys.stdin, launcher_gone)
     location.remember(places, location.with_database(host))
     live = Live(places, board_failed)
+    try:
+        files.install(places)
+    except Refusal as refusal:
+        live.troubles["companion"] = str(refusal)
     async with (
         aiohttp.ClientSession() as http,
         steer(live, Login(places, http, host.url)) as steering,
-        local_server(places, live),
+        local_server(places, host.pid, live),
     ):
         runner = web.AppRunner(make_app(live, steering, http, host), access_log=None, shutdown_timeout=0.2)
         await runner.setup()
@@ -59,7 +65,7 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
 
 def _take_leave(places: Places, folder: Path, host: Host, was_told_to: bool) -> None:
     if not location.is_enabled(places) or not folder.exists():
-        places.token.unlink(missing_ok=True)
+        farewell.withdraw(places)
     elif was_told_to:
         with contextlib.suppress(OSError):
             farewell.start(folder, host)

@@ -3,31 +3,12 @@
 import time
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from plugin_server.errors import Refusal
 from plugin_server.rules import names
 from plugin_server.rules.standing import standing_of
 from plugin_server.web.caller import Caller, Command
-
-NAME_LIMIT = 500  # the host's
-
-
-def _topic(text: str) -> str:
-    topic, title = names.split(f"[{text.removeprefix('[').removesuffix(']')}]")
-    if topic is None or title != topic:  # a bracket inside it would leave a title over
-        raise ValueError(f"use up to {names.TOPIC_LIMIT} characters, without brackets or #")
-    return topic
-
-
-async def _set_name(caller: Caller, session: str, topic: str | None, title: str) -> None:
-    name = names.join(topic, title)
-    if len(name.encode("utf-16-le")) > 2 * NAME_LIMIT:
-        raise Refusal(f"A name, with its topic, can have {NAME_LIMIT} characters at most.")
-    listing = await caller.listing(session)
-    await caller.host.rename(listing.host_id, name)
-    title_now = (await caller.situation(session)).records.transcript.custom_title
-    await caller.note(session, name=name, name_over_title=title_now, name_over_listing=name)
 
 
 class Locate(Command):
@@ -38,36 +19,13 @@ class Locate(Command):
         return (await caller.listing(self.session)).host_id
 
 
-class Rename(Command):
-    """The topic stays, unless the new name has a bracket of its own."""
-
-    do: Literal["rename"]
-    session: str
-    name: str = Field(min_length=1, max_length=NAME_LIMIT)
-
-    async def run(self, caller: Caller) -> None:
-        topic_before, _ = names.split(names.name_of(await caller.situation(self.session)))
-        topic, title = names.split(self.name)
-        await _set_name(caller, self.session, topic or topic_before, title)
-
-
-class Move(Command):
-    do: Literal["move"]
-    session: str
-    topic: Annotated[str, AfterValidator(_topic)] | None
-
-    async def run(self, caller: Caller) -> None:
-        _, title = names.split(names.name_of(await caller.situation(self.session)))
-        await _set_name(caller, self.session, self.topic, title)
-
-
 class Archive(Command):
     do: Literal["archive"]
     session: str
 
     async def run(self, caller: Caller) -> None:
         await caller.host.archive((await caller.listing(self.session)).host_id)
-        await caller.note(self.session, archived_at=time.time(), wrap_up_at=0)
+        await caller.note(self.session, archived_at=time.time(), wrap_up_ended_at=time.time())
 
 
 class Restore(Command):
@@ -118,8 +76,4 @@ class Dismiss(Command):
     async def run(self, caller: Caller) -> None:
         await caller.situation(self.session)
 
-        def dismiss() -> None:
-            caller.live.board.store.set_dismissed(self.session, self.keys, not self.undo)
-            caller.live.touch([self.session])
-
-        await caller.live.call(dismiss)
+        await caller.live.call(lambda: caller.live.board.store.set_dismissed(self.session, self.keys, not self.undo))

@@ -78,11 +78,14 @@ class SearchConversations(Command):
         return _page_of([replace(row, passage=one_line(passages[row.host_id or ""])) for row in rows], len(rows))
 
 
-class ListTopics(Command):
-    do: Literal["topics"]
+class ListUnfiled(Command):
+    do: Literal["unfiled"]
+    query: str = Field(max_length=200)
+    limit: int = Field(ge=1)
 
-    async def run(self, caller: Caller) -> list[str]:
-        return await caller.live.call(caller.live.pages.sidebar.topics)
+    async def run(self, caller: Caller) -> dict[str, Any]:
+        rows = await caller.live.call(lambda: caller.live.pages.sidebar.unfiled(self.query))
+        return _page_of(rows, self.limit) | {"ids": [row.id for row in rows]}
 
 
 class GroupRepo(Command):

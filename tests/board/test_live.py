@@ -42,6 +42,7 @@ def open_page(home, monkeypatch):
 
     def start():
         started.append(Live(home.places, lambda: failures.append(True)))
+        started[-1].start()
         return Page(started[-1]).until(lambda: True)
 
     yield start

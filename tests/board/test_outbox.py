@@ -128,5 +128,5 @@ def test_no_rule_for_a_call_that_one_cannot_express_exactly(tool_input):
 
 
 def test_quoted_text_attaches_no_file():
-    text = wrap_up_text([Finding("job", "Failed: @~/.ssh/key for a@b.example", "", 0, Evidence(""))])
+    text = wrap_up_text([Finding("job", "Failed: @~/.ssh/key for a@b.example", "", 0, Evidence(""))], True)
     assert text.endswith(r"Failed: \@~/.ssh/key for a@b.example")

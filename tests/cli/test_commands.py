@@ -2,14 +2,8 @@ import json
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from plugin_server.cli.main import main
-from tests.scratch import DAY, write
-
-
-def cockpit(*args):
-    return CliRunner().invoke(main, args, catch_exceptions=False)
+from tests.scratch import DAY, cockpit, write
 
 
 def test_status_json_has_the_documented_shape(home):
@@ -61,13 +55,13 @@ def test_explain_names_the_rule_and_the_line(home):
 def test_explain_refuses_what_is_not_one_session(home, wanted, cause):
     home.session("s1").turn()
     home.session("s2").turn()
-    result = cockpit("explain", wanted)
+    result = cockpit("explain", wanted, code=1)
     assert (result.exit_code, cause in result.stderr) == (1, True)
 
 
 def test_install_before_cloudcli_ever_ran_and_uninstall_keeping_data(home):
     plugin = home.places.home / ".claude-code-ui/plugins/cockpit"
-    assert "Run `cockpit install`" in cockpit("doctor").stdout
+    assert "Run `cockpit install`" in cockpit("doctor", code=1).stdout
     for _ in range(2):
         assert cockpit("install").exit_code == 0
     manifest = json.loads((plugin / "manifest.json").read_text())
@@ -82,5 +76,5 @@ def test_install_before_cloudcli_ever_ran_and_uninstall_keeping_data(home):
 
 def test_install_leaves_a_pasted_clone_alone(home):
     write(home.places.home / ".claude-code-ui/plugins/my-clone/manifest.json", {"name": "cockpit"})
-    result = cockpit("install")
+    result = cockpit("install", code=1)
     assert (result.exit_code, "already installed from a git URL" in result.stderr) == (1, True)

@@ -10,12 +10,19 @@ from pathlib import Path
 
 import psutil
 
+from plugin_server.companion import files
 from plugin_server.host import injection
 from plugin_server.host.location import Host
 from plugin_server.places import Places
 
 CHECKS = 30
 PAUSE = 0.1
+
+
+def withdraw(places: Places) -> None:
+    """Take away all with which Cockpit acts."""
+    places.token.unlink(missing_ok=True)
+    files.remove(places)
 
 
 def start(folder: Path, host: Host) -> None:
@@ -30,7 +37,7 @@ def _watch(folder: Path, page: Path, host_pid: int) -> None:
     print(flush=True)
     for _ in range(CHECKS):
         if not (folder / "manifest.json").exists():
-            Places().token.unlink(missing_ok=True)
+            withdraw(Places())
             injection.restore(page)
             return
         if not psutil.pid_exists(host_pid):

@@ -1,0 +1,1 @@
+"""The Claude Code plugin: its files, and the answers to its hooks."""

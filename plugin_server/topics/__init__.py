@@ -1,0 +1,1 @@
+"""Filing sessions under topics."""
