@@ -18,6 +18,7 @@ class Places:
         self.config = self.state / "config.toml"
         self.jobs = self.state / "jobs"
         self.job_logs = self.state / "job-logs"  # apart, so that a job's output causes no events
+        self.push_key = self.state / "push-key.pem"
         self.token = self.state / "token"
         self.asides = self.state / "asides"  # the working directory by which an aside is known
         self.socket = self.state / "server.sock"

@@ -1,5 +1,6 @@
 """Every session's verdict, and the inputs behind them. Commands read it once; the server keeps it current."""
 
+import contextlib
 import os
 import sqlite3
 import time
@@ -19,7 +20,7 @@ from plugin_server.records.facts import Detached, Process, SessionRecords, Trans
 from plugin_server.records.processes import Registry, is_alive, read_registry
 from plugin_server.records.repos import repo_of
 from plugin_server.rules.judge import judge
-from plugin_server.rules.recap import Recap, recap_of
+from plugin_server.rules.recap import Recap, Related, recap_of
 from plugin_server.rules.situation import Listing, Situation
 from plugin_server.rules.standing import Standing, standing_of
 from plugin_server.rules.verdict import Verdict
@@ -67,7 +68,7 @@ class Board:
             board.library.read(session)
         board.checkouts.note(board.library.sessions.values())
         board.read_git()
-        board.judge([*sessions, *board.listed_only()])
+        board.judge({*sessions, *board.listed_only(), *board.store.loops.sessions(), *board.store.messages.sessions()})
         board.library.save()
         return board
 
@@ -123,7 +124,9 @@ class Board:
         if listing and listing.provider != "claude":
             repo = repo_of(listing.folder, str(self.places.home))
             records = SessionRecords(session, str(self.database), Transcript(), repo, modified=listing.updated)
-        elif records is None or not records.has_conversation or records.transcript.cwd == self.asides:
+        elif records is None or not records.has_conversation:
+            records = self._before_its_transcript(session)
+        if records is None or records.transcript.cwd == self.asides:
             return None
         return Situation(
             records,
@@ -139,6 +142,20 @@ class Board:
             declared=self.store.declared.of(session),
             releases=self.store.releases.of(session),
             detached=self._detached_of.get(session, []),
+            origin=next(iter(self.store.origins.of(session)), None),
+            loop=next(iter(self.store.loops.of(session)), None),
+            runs=self.store.runs.of(session),
+            not_the_persons=frozenset(each.line for each in self.store.voiced.of(session)),
+        )
+
+    def _before_its_transcript(self, session: str) -> SessionRecords | None:
+        loop, listing = next(iter(self.store.loops.of(session)), None), self.listings.get(session)
+        folder = loop.folder if loop else listing.folder if listing and self.store.origins.of(session) else None
+        if folder is None:
+            return None
+        since = loop.at if loop else self.store.origins.of(session)[0].at
+        return SessionRecords(
+            session, "", Transcript(cwd=folder), repo_of(folder, str(self.places.home)), modified=since
         )
 
     def standing(self, session: str) -> Standing:
@@ -148,7 +165,25 @@ class Board:
         return standing_of(situation)
 
     def recap(self, session: str) -> Recap:
-        return recap_of(self.standing(session), self.verdicts[session])
+        return recap_of(self.standing(session), self.verdicts[session], self._related(session))
+
+    def _related(self, session: str) -> list[Related]:
+        ties = [("From", each.parent) for each in self.store.origins.of(session)]
+        ties += [("Task", each.session) for each in self.store.origins.all() if each.parent == session]
+        return [
+            Related(role, other, self.host_id_of(other), verdict.title, verdict.state)
+            for role, other in ties
+            if (verdict := self.verdicts.get(other))
+        ]
+
+    def host_id_of(self, session: str) -> str | None:
+        return self.listings[session].host_id if session in self.listings else None
+
+    def follow_new_ids(self) -> None:
+        for origin in self.store.origins.all():
+            if origin.session == origin.id and (lasting := self.by_host_id.get(origin.id, origin.id)) != origin.id:
+                with contextlib.suppress(Refusal):  # the store's failure is shown as a source
+                    self.store.rekey(origin.id, lasting)
 
     def judge(self, sessions: Iterable[str]) -> None:
         for session in sessions:

@@ -9,6 +9,7 @@ from plugin_server.board.board import Board
 from plugin_server.board.prompt_view import Option, Part, Question, View, view_of, visible
 from plugin_server.records.facts import Call
 from plugin_server.rules.entries import NO_SESSION, Message, News, Release
+from plugin_server.rules.loop_entries import Loop
 from plugin_server.rules.outbox import exact_rule
 from plugin_server.rules.prompts import describe, kind_of
 from plugin_server.rules.reasons import MOST_PRESSING_FIRST, missed_calls
@@ -19,6 +20,12 @@ from plugin_server.rules.verdict import Finding, Verdict
 MOST_UPDATES = 50
 IN_TERMINAL = "It is open in a terminal. Answer it there."
 _ANSWERS = {"permission": ["allow", "deny"], "question": ["answer"], "plan": ["approve", "send_back"]}
+_LOOP_ACTIONS = {
+    "loop_failed": ["run_again", "raise_budget", "pause"],
+    "budget": ["raise_budget", "run_again", "pause"],
+    "proposal": ["approve_loop", "reject_loop"],
+    "handover": ["keep_session"],
+}
 _RETRIED = ("missed_prompt", "api_error", "died")
 
 
@@ -75,6 +82,9 @@ class Inbox:
     def all(self) -> list[Item]:
         return [item for items in self._items.values() for item in items]
 
+    def of(self, session: str) -> list[Item]:
+        return self._items.get(session, [])
+
     def snapshot(self) -> dict[str, Any]:
         return {"items": self.all(), **self._lists}
 
@@ -111,12 +121,8 @@ class Inbox:
                 yield _settled_by_a_button(standing, self._item(verdict, reason, reason.key or reason.evidence.file))
 
     def _item(self, verdict: Verdict, reason: Finding, key: str) -> Item:
-        about = (verdict.id, self._host_id(verdict.id), verdict.title, verdict.topic)
+        about = (verdict.id, self._board.host_id_of(verdict.id), verdict.title, verdict.topic)
         return Item(f"{verdict.id}:{key}", *about, reason.kind, reason.text, reason.at, key)
-
-    def _host_id(self, session: str) -> str | None:
-        listing = self._board.listings.get(session)
-        return listing.host_id if listing else None
 
     def _prompts(self, standing: Standing, verdict: Verdict, reason: Finding) -> Iterator[Item]:
         """Nothing for the moment in which the host is being asked, so that no item changes under a thumb."""
@@ -146,7 +152,9 @@ class Inbox:
         updates = []
         for entry in sorted((e for e in entries if e.session in verdicts), key=lambda e: -e.at)[:MOST_UPDATES]:
             session = entry.session
-            update = Update(entry.id, session, self._host_id(session), verdicts[session].title, entry.text, entry.at)
+            update = Update(
+                entry.id, session, self._board.host_id_of(session), verdicts[session].title, entry.text, entry.at
+            )
             if message := store.messages.get(entry.id):
                 update.text, update.message = "Not sent", waiting_of(self._board.standing(session), message)
             updates.append(update)
@@ -159,6 +167,10 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
     if item.kind == "held":
         item.message = waiting_of(standing, messages[item.key.removeprefix("outbox:")])
         return item
+    if situation.loop and item.kind in _LOOP_ACTIONS:
+        item.key, item.actions = situation.loop.id, _LOOP_ACTIONS[item.kind]
+        item.view = _proposed(situation.loop) if item.kind == "proposal" else View()
+        return item
     if item.kind == "release":
         return _with_release(item, next(each for each in situation.releases if item.key == f"release:{each.id}"))
     in_terminal = any(process.in_terminal for process in situation.live)
@@ -168,7 +180,7 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
         item.view = View(questions=[Question(asked.question, [Option(each) for each in asked.options])])
         item.actions, item.note = (item.actions, IN_TERMINAL) if in_terminal else (["reply", "dismiss"], "")
     if item.kind == "missed_prompt":
-        _, call = missed_calls(situation.records)[item.key]
+        _, call = missed_calls(situation)[item.key]
         view = view_of(call, situation.records.transcript.cwd)
         item.view = View(view.parts) if view else View()
         retry, item.note = ("allow_retry", "") if exact_rule(call) else ("retry", "On a retry it asks again.")
@@ -181,6 +193,19 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
         else:
             item.actions = [retry, "dismiss"]
     return item
+
+
+def _proposed(loop: Loop) -> View:
+    settings = f"{loop.schedule} · ${loop.budget:.2f} a day · {loop.mode} permissions · {loop.model or 'default model'}"
+    parts = [Part("plain", f"Run “{loop.name}” as a loop? {settings} · {loop.folder}")]
+    return View(
+        parts
+        + [
+            Part("code", visible(text), label)
+            for label, text in (("Goal", loop.goal), ("Instructions", loop.instructions))
+            if text
+        ]
+    )
 
 
 def _lone_release(release: Release) -> Item:

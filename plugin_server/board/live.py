@@ -44,6 +44,7 @@ class Live:
 
     def __init__(self, places: Places, on_failure: Callable[[], None]) -> None:
         self.listeners: list[Callable[[set[str]], None]] = []  # told which sessions were judged
+        self.reviews: list[Callable[[Board, str], None]] = [outbox.review]  # run before a session is judged
         self.settings = Settings(places.config)
         self.troubles: dict[str, str] = {}  # of other parts, by part
         self._git = ThreadPoolExecutor(2, "git")
@@ -84,10 +85,7 @@ class Live:
         """Act on a session as it is on the disk now, whatever events are still on their way."""
 
         def act() -> T:
-            self._read_processes()
-            if session not in self.board.library.sessions:
-                self.board.library.notice([transcript] if transcript else self.board.library.paths_of(session))
-            self.board.library.read(session)
+            self.read_now(session, transcript)
             self.touch([session, *self.board.read_detached()])
             self._publish()
             return work(self.board)
@@ -118,6 +116,14 @@ class Live:
         viewer.watching, viewer.watching_until = host_id, time.monotonic() + seconds
         self.touch(self.pages.watched())
 
+    def read_now(self, session: str, transcript: str = "") -> None:
+        library = self.board.library
+        self._read_processes()
+        if session not in library.sessions:
+            self.touch(library.notice([transcript] if transcript else library.paths_of(session)))
+        if library.read(session):
+            self.touch([session])
+
     def finish_loading(self) -> None:
         while self._first_backlog:
             self._read_backlog()
@@ -125,6 +131,7 @@ class Live:
     def read_listings(self) -> None:
         before = self.board.listings
         changed = self.board.read_listings()
+        self.board.follow_new_ids()
         witness.host_edits(self.board, before, changed)
         self.touch(changed)
 
@@ -239,7 +246,10 @@ class Live:
         self.board.checkouts.retry_failures()
         self._backlog = deque(sessions)
         self.settings.reload()
-        self.touch(gone | self.board.read_detached() | {NO_SESSION})
+        store = self.board.store
+        self.touch(
+            gone | self.board.read_detached() | {NO_SESSION, *store.loops.sessions(), *store.messages.sessions()}
+        )
 
     def _read_backlog(self) -> None:
         deadline = time.monotonic() + SLICE
@@ -267,7 +277,8 @@ class Live:
         board = self.board
         board.checkouts.note(board.library.sessions[each] for each in sessions & board.library.sessions.keys())
         for session in sessions:
-            outbox.review(board, session)
+            for review in self.reviews:
+                review(board, session)
         board.judge(sessions)
         self._open_in_git -= sessions
         for verdict in (board.verdicts[each] for each in sessions if each in board.verdicts):

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from plugin_server.board.board import Board
 from plugin_server.errors import Refusal
 from plugin_server.records.facts import Prompt
+from plugin_server.records.transcript import KEPT_PROMPTS
 from plugin_server.rules import outbox as rules
-from plugin_server.rules.entries import Message
+from plugin_server.rules.entries import Message, Voiced
 from plugin_server.rules.situation import Situation
 
 MOST_PER_SESSION = 50
@@ -60,7 +61,7 @@ def review(board: Board, session: str) -> None:
             return
         transcript = situation.records.transcript
         message = board.store.messages.get(message.id) or message
-        with contextlib.suppress(Refusal):  # the store's failure is shown as a source
+        with contextlib.suppress(Refusal), board.store.together():  # the store's failure is shown as a source
             if message.state != "withdrawn" and (prompt := rules.arrival(message, transcript)):
                 _confirm(board, situation, message, prompt)
             elif message.state == "held" and rules.is_overtaken(message, transcript):
@@ -75,11 +76,17 @@ def _confirm(board: Board, situation: Situation, message: Message, prompt: Promp
         # This arrival is no other message's, and overtakes none but those that were written before it.
         if other.id != message.id and (other.kind == "message" or message.kind != "message" or other.at > message.at):
             change(board, other.id, after_line=prompt.mark.line)
+    if not message.is_the_persons:
+        voiced, line = board.store.voiced, prompt.mark.line
+        voiced.put(Voiced(id=f"{message.session}:{line}", session=message.session, at=prompt.mark.at, line=line))
+        voiced.remove(*voiced.of(message.session)[:-KEPT_PROMPTS])
     ledger = board.store.declared
     for question in situation.declared:
         if question.key == message.id:
             ledger.remove(question)
-        elif message.kind == "answer" and all(question.open_since >= e.mark.at for e in before):  # it answers no other
+        elif message.kind in ("answer", "run") and all(
+            question.open_since >= e.mark.at for e in before
+        ):  # it answers no other
             ledger.put(replace(question, open_since=max(question.open_since, prompt.mark.at)))
     board.store.messages.remove(message)
     board.deliveries[message.session] += 1
@@ -92,7 +99,7 @@ def next_message(board: Board, session: str) -> Message | None:
         return None
     if sending := next((each for each in under_way if each.state == "sending"), None):
         return sending
-    first = next((each for each in under_way if each.at_once), under_way[0])
+    first = min(under_way, key=lambda each: (not (each.at_once or each.past_budget), not each.is_the_persons))
     return None if rules.hold_of(board.standing(session), first) else first
 
 
@@ -118,7 +125,11 @@ def give_up_waiting(board: Board, message_id: str, session: str) -> None:
     """For a message that is being sent while CloudCLI runs nothing. It goes again only if it surely never went."""
     review(board, session)
     message = board.store.messages.get(message_id)
-    if message is None or any(process.status != "idle" for process in board.standing(session).situation.live):
+    if (
+        message is None
+        or message.session != session
+        or any(process.status != "idle" for process in board.standing(session).situation.live)
+    ):
         return
     if not message.accepted and message.size_before == _size(board, session):
         change(board, message_id, state="held")
@@ -127,5 +138,5 @@ def give_up_waiting(board: Board, message_id: str, session: str) -> None:
 
 
 def _size(board: Board, session: str) -> int:
-    records = board.library.sessions[session]
-    return records.cursors[records.path].size if records.path in records.cursors else 0
+    records = board.library.sessions.get(session)
+    return records.cursors[records.path].size if records and records.path in records.cursors else 0

@@ -9,6 +9,7 @@ import msgspec
 from plugin_server.board.board import Board
 from plugin_server.board.inbox import Inbox
 from plugin_server.board.sidebar import Sidebar
+from plugin_server.rules.entries import Reach
 
 
 class Viewer:
@@ -36,15 +37,31 @@ class Pages:
 
     def publish(self, sessions: set[str], regroup: bool, health: dict[str, Any]) -> None:
         changes = self.sidebar.update(sessions, regroup) | self.inbox.update(sessions)
-        if health != self._health:
-            changes |= health
+        pinned = (
+            self._pinned()
+            if any(self._board.store.origins.of(each) for each in sessions)
+            else self._health.get("pinned", {})
+        )
+        if (health := health | {"pinned": pinned}) != self._health:
+            changes |= {name: value for name, value in health.items() if value != self._health.get(name, ())}
             self._health = health
         frame = msgspec.json.encode({"type": "changes", **changes})
         for viewer in self.viewers:
             if changes:
                 viewer.send(frame)
-            if self._board.by_host_id.get(viewer.showing) in sessions:
+            showing = self._board.by_host_id.get(viewer.showing)
+            if showing in sessions or any(
+                e.parent == showing for each in sessions for e in self._board.store.origins.of(each)
+            ):
                 self.show(viewer, viewer.showing)
+
+    def _pinned(self) -> dict[str, Reach]:
+        """By the host's id: the composer would give these sessions the browser's last mode instead of their own."""
+        return {
+            origin.id: origin.reach
+            for origin in self._board.store.origins.all()
+            if origin.session in self._board.verdicts
+        }
 
     def show(self, viewer: Viewer, host_id: str) -> None:
         board, session = self._board, self._board.by_host_id.get(host_id, "")

@@ -36,6 +36,7 @@ class Row(Struct, rename="camel", frozen=True, gc=False, omit_defaults=True):
     minute: int  # of the last activity; coarse, so that a streaming session sends no frames
     shelf: Shelf
     dismissible: tuple[str, ...]
+    loop: bool = False
     passage: str = ""  # of the conversation, in search results
 
 
@@ -54,9 +55,10 @@ class Repo(Struct):
     group: str
 
 
-class Section(Struct):
+class Section(Struct, omit_defaults=True):
     topic: str | None
     ids: list[str]
+    loops: bool = False  # the idle ones, of any topic
 
 
 class Sidebar:
@@ -111,6 +113,7 @@ class Sidebar:
             repo=verdict.repo,
             minute=int(verdict.modified // 60),
             shelf="archived" if verdict.archived else "earlier" if verdict.earlier else "current",
+            loop=verdict.is_loop,
             dismissible=tuple(each.key for each in (*verdict.reasons, *verdict.loose_ends) if each.key),
         )
 
@@ -153,14 +156,19 @@ class Sidebar:
         """Amber first, then the latest turn. Other changes of colour leave a row where it is."""
         rows = sorted(
             (self._rows[session] for session in self._places),
-            key=lambda row: (row.state != "needs_you", -self._places[row.id], row.id),
+            key=lambda row: (row.state != "needs_you", row.loop, -self._places[row.id], row.id),
         )
         sections: dict[str | None, Section] = {}
+        idle = Section(None, [], loops=True)
         for row in rows:
-            sections.setdefault(row.topic and row.topic.casefold(), Section(row.topic, [])).ids.append(row.id)
-        return sorted(
+            if row.loop and row.state == "ready":
+                idle.ids.append(row.id)
+            else:
+                sections.setdefault(row.topic and row.topic.casefold(), Section(row.topic, [])).ids.append(row.id)
+        ordered = sorted(
             sections.values(), key=lambda each: (self._rows[each.ids[0]].state != "needs_you", each.topic is None)
         )
+        return [*ordered, idle] if idle.ids else ordered
 
     def shelf(self, shelf: Shelf, group: str | None) -> list[Row]:
         repos = self._layout["repos"]

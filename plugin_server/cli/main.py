@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from plugin_server.cli import topic, tracker
+from plugin_server.cli import dispatch, loop, topic, tracker
 from plugin_server.errors import Refusal
 from plugin_server.places import Places
 
@@ -23,7 +23,16 @@ def main() -> None:
     """See what your Claude Code sessions need, in CloudCLI and here."""
 
 
-for command in (topic.topic, tracker.report, tracker.ask, tracker.recap, tracker.job, tracker.release):
+for command in (
+    topic.topic,
+    tracker.report,
+    tracker.ask,
+    tracker.recap,
+    tracker.job,
+    tracker.release,
+    dispatch.dispatch,
+    loop.loop,
+):
     main.add_command(command)
 
 
@@ -38,7 +47,10 @@ def status(as_json: bool, everything: bool) -> None:
     from plugin_server.rules.verdict import URGENCY
 
     board = Board.read_once(Places())
-    sessions = sorted(board.verdicts.values(), key=lambda each: (URGENCY[each.state], -each.modified, each.id))
+    sessions = sorted(
+        (each for each in board.verdicts.values() if each.has_begun or each.reasons),
+        key=lambda each: (URGENCY[each.state], -each.modified, each.id),
+    )
     if as_json:
         click.echo(msgspec.json.encode({"sessions": sessions, "sources": board.sources()}))
     else:

@@ -25,6 +25,10 @@ def _sections(recap: Facts) -> Iterator[tuple[str, list[str]]]:
     if report := recap["report"]:
         age = f"({(time.time() - report['at']) // 60:.0f} min ago)"
         yield "Report", [report["doing"], report["stands"], report["blocked"] and f"Blocked: {report['blocked']}", age]
+    if loop := recap["loop"]:
+        settings = "{name}, {schedule}: {state}; {today} today".format_map(loop)
+        yield "Loop", [settings, loop["goal"], *(run["summary"] for run in loop["runs"][-5:])]
+    yield "Related", ["{role}: {title} ({session})".format_map(each) for each in recap["related"]]
     yield "Asked", [one_line(prompt) for prompt in recap["prompts"]]
     steps = [f"{_TICKS.get(step['status'], '[ ]')} {step['text']}" for step in recap["steps"]]
     yield "Steps", ["{done}/{total} done".format_map(recap["progress"]), *steps] if steps else []

@@ -58,12 +58,17 @@ class Hook:
     def _filing_request(self) -> str:
         session = self.event.session_id
         topic, title = filing.name_of(self.board, session)
-        if topic:
+        if topic or self.board.store.loops.of(session) or self._may_be_cockpits_own():
             return ""
         listing, transcript = self.board.listings.get(session), self._transcript
         is_named = bool(transcript.custom_title or self.board.store.notes(session).name)
         is_named |= bool(listing and transcript.first_prompt and names.was_chosen(listing.name, transcript))
         return words.file_it(filing.listed(filing.topics_of(self.board), TOPICS_TOLD), title if is_named else "")
+
+    def _may_be_cockpits_own(self) -> bool:
+        """CloudCLI can learn a new session's id after its first hook has run."""
+        waiting = (self.board.listings.get(e.session) for e in self.board.store.messages.all() if e.state == "sending")
+        return any(listing and not listing.indexed and listing.folder == self.event.cwd for listing in waiting)
 
     def _prompt(self) -> dict[str, str]:
         session, output = self.event.session_id, {}

@@ -5,8 +5,7 @@ from typing import Any
 import msgspec
 
 from plugin_server.board.board import Board
-from plugin_server.desk import topics, tracker
-from plugin_server.desk.request import Request
+from plugin_server.desk import loops, topics, tracker
 from plugin_server.errors import Refusal
 
 _Any = (
@@ -20,12 +19,17 @@ _Any = (
     | tracker.AskPerson
     | tracker.RequestRelease
     | tracker.GiveRecap
+    | loops.CreateLoop
+    | loops.EditLoop
+    | loops.SuggestChange
+    | loops.ListLoops
+    | loops.DriveLoop
 )
 
 
-def parse(fields: dict[str, Any]) -> Request:
+def parse(fields: dict[str, Any], shape: Any = _Any) -> Any:
     try:
-        request: Request = msgspec.convert(fields, _Any)
+        return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         name = place.rstrip("`").partition("[")[0].replace("_", "-")
@@ -33,7 +37,6 @@ def parse(fields: dict[str, Any]) -> Request:
             unit = "characters" if "`str`" in cause else "values"
             raise Refusal(f"{name} takes {cause.split()[-1]} {unit} at most. Shorten it, and run this again.") from None
         raise Refusal(f"{name}: {cause}") from None
-    return request
 
 
 def answer(board: Board, fields: dict[str, Any]) -> Any:

@@ -83,6 +83,14 @@ class HostClient:
         except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
             raise Refusal("Your allowed and denied tools cannot be read from CloudCLI's settings.") from error
 
+    async def pushed_events(self) -> set[str]:
+        """The kinds of event for which the host sends a push of its own."""
+        chosen = (await self._call("GET", "/api/settings/notification-preferences")).get("preferences", {})
+        return {name for name, is_on in chosen.get("events", {}).items() if is_on and chosen["channels"].get("webPush")}
+
+    def link_to(self, host_id: str) -> str:
+        return f"{self._url}/session/{quote(host_id, safe='')}"
+
     async def unqueue(self, host_id: str, content: str) -> None:
         """Take this message out of the host's queue, and leave the draft that is stored with it."""
         for draft in (await self._call("GET", "/api/user/drafts"))["drafts"]:

@@ -10,7 +10,7 @@ _SESSIONS = """
     SELECT coalesce(s.provider_session_id, s.session_id), s.session_id, s.provider, coalesce(s.custom_name, ''),
            coalesce(s.project_path, ''), s.jsonl_path IS NOT NULL,
            coalesce(round((julianday(s.updated_at) - 2440587.5) * 86400, 3), 0), s.isArchived,
-           CASE WHEN p.isArchived THEN p.project_id ELSE '' END
+           CASE WHEN p.isArchived THEN p.project_id ELSE '' END, s.provider_session_id IS NOT NULL
     FROM sessions s LEFT JOIN projects p USING (project_path)
 """
 _QUEUE = "SELECT draft_scope, queued_message FROM session_drafts WHERE queued_message IS NOT NULL"
@@ -30,9 +30,18 @@ def read_listings(path: Path) -> dict[str, Listing]:
         queue = dict(db.execute(_QUEUE)) if has_queue else {}
     return {
         session: Listing(
-            host_id, provider, name, folder, bool(indexed), updated, bool(archived), project, queue.get(host_id, "")
+            host_id,
+            provider,
+            name,
+            folder,
+            bool(indexed),
+            updated,
+            bool(archived),
+            project,
+            bool(resumed),
+            queue.get(host_id, ""),
         )
-        for session, host_id, provider, name, folder, indexed, updated, archived, project in rows
+        for session, host_id, provider, name, folder, indexed, updated, archived, project, resumed in rows
     }
 
 

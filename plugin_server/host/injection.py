@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import stat
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from plugin_server.errors import Refusal, cause_of
 from plugin_server.host.location import BUILT
 from plugin_server.places import replace_file
 
+_WORKER_FOLDER = "cockpit"
 _OPENING = b"<script data-cockpit-loader>"
 _LOADER = re.compile(re.escape(_OPENING) + rb".*?</script>", re.DOTALL)
 
@@ -45,8 +47,15 @@ def inject(page: Path) -> None:
         raise Refusal(f"Cannot add the loader to {page}: {cause_of(error)}. {_fix(page, error)}") from error
 
 
+def add_worker(page: Path) -> None:
+    """For alerts. In a folder of its own, so that the host's service worker stays in control of the page."""
+    (page.parent / _WORKER_FOLDER).mkdir(exist_ok=True)
+    replace_file(page.parent / _WORKER_FOLDER / "sw.js", (BUILT / "sw.js").read_bytes(), 0o644)
+
+
 def restore(page: Path) -> bool:
     """Says whether there was a loader to remove."""
+    shutil.rmtree(page.parent / _WORKER_FOLDER, ignore_errors=True)
     try:
         html, found = _LOADER.subn(b"", page.read_bytes())
         if found:

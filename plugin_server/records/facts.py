@@ -114,6 +114,9 @@ class Transcript(Struct, array_like=True):
     work: dict[str, Work] = {}  # by the id of the call that launched it
     launches: dict[str, str] = {}  # task id to call id
     compactions: int = 0
+    entrypoint: str = ""  # of the last turn
+    command: str = ""  # a built-in one since the last turn began
+    command_mark: Mark = Mark()
     broken: bool = False
     made: Made = field(default_factory=Made)
     mode: str = ""  # of permissions
@@ -123,7 +126,6 @@ class Transcript(Struct, array_like=True):
     recap: str = ""  # Claude Code's own, of the last turn
     # Carried between reads, of no use to the rules.
     lineage: list[str] = []
-    command: str = ""
     early_starts: list[str] = []
     early_ends: dict[str, WorkStatus] = {}
 

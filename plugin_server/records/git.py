@@ -17,19 +17,19 @@ _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert")
 _SWITCH = "checkout: moving from "
 
 
-def git(root: str, *arguments: str) -> str:
+def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> str:
     import subprocess  # most runs of a command need no git
 
     command = ["git", "-C", root, *_OPTIONS, *arguments]
     env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
-        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=TIMEOUT, env=env)
+        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=timeout, env=env)
     except subprocess.TimeoutExpired as error:
-        raise Refusal(f"git {arguments[0]} took more than {TIMEOUT} s") from error
+        raise Refusal(f"git {arguments[0]} took more than {timeout} s") from error
     except (OSError, ValueError) as error:
         raise Refusal(f"git cannot be run: {cause_of(error)}") from error
     if done.returncode:
-        raise Refusal(one_line(done.stderr.decode(errors="replace"), 300))
+        raise Refusal(f"git {arguments[0]} failed: {one_line(done.stderr.decode(errors='replace'), 300)}")
     return done.stdout.decode(errors="replace")
 
 
@@ -70,7 +70,7 @@ def _commits(root: str, since: float) -> list[Commit]:
     reflog = git(root, "log", "-g", "--date=unix", "--format=%H%x00%gd%x00%at%x00%s%x00%gs", *limits)
     if not reflog:
         return []
-    trunk, branch, has_remote = _trunk(root), git(root, "branch", "--show-current").strip(), bool(git(root, "remote"))
+    trunk, branch, has_remote = trunk_of(root), git(root, "branch", "--show-current").strip(), bool(git(root, "remote"))
     holders = _holders(root, trunk, limits)
     commits: dict[tuple[str, str], Commit] = {}
     for entry in reflog.removesuffix("\n").split("\n"):
@@ -84,7 +84,7 @@ def _commits(root: str, since: float) -> list[Commit]:
     return list(reversed(commits.values()))
 
 
-def _trunk(root: str) -> str:
+def trunk_of(root: str) -> str:
     refs = ("refs/remotes/*/HEAD", *(f"refs/heads/{name}" for name in TRUNKS))
     found = git(root, "for-each-ref", "--sort=-symref", "--format=%(symref:lstrip=3) %(refname:lstrip=2)", *refs)
     return next(iter(found.split()), TRUNKS[0])

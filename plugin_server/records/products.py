@@ -79,8 +79,9 @@ def _git_command(facts: Transcript, call: Call, row: Row, block: Block, mark: Ma
         del made.commits[:-KEPT_COMMITS]
     if done.push:
         made.push = Push(done.push.branch, mark)
-    if done.pr and (state := _PR_STATES.get(done.pr.action)):
-        note_pull_request(facts, done.pr.number, done.pr.url, mark, state)
+    if done.pr:
+        made.prs.setdefault(done.pr.number, PullRequest(done.pr.number, "", done.pr.action, mark))
+        note_pull_request(facts, done.pr.number, done.pr.url, mark, _PR_STATES.get(done.pr.action, ""))
 
 
 def note_pull_request(facts: Transcript, number: int, url: str, mark: Mark, state: str = "") -> None:

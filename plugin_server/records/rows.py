@@ -57,6 +57,7 @@ class Row(Struct, rename="camel", gc=False):
     timestamp: str | None = None
     cwd: str | None = None
     version: str | None = None
+    entrypoint: str | None = None
     is_sidechain: bool | None = None
     is_meta: bool | None = None
     is_compact_summary: bool | None = None

@@ -100,7 +100,7 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
         if any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
             _move(facts, "interrupted", mark)
         return
-    facts.mode = row.permission_mode or facts.mode
+    facts.mode, facts.entrypoint = row.permission_mode or facts.mode, row.entrypoint or facts.entrypoint
     text = markup.typed_text(texts_of(content))
     automatic = row.turn_origin not in PERSON or (row.origin is not None and row.origin.kind != "human")
     if text.startswith(markup.NOTIFICATION):
@@ -128,7 +128,7 @@ def _command(facts: Transcript, row: Row, text: str, mark: Mark) -> None:
     elif line in markup.EXIT_COMMANDS:
         facts.exited = mark
     else:
-        facts.command = markup.clip(line, PROMPT_LIMIT)  # built in, unless a reply follows
+        facts.command, facts.command_mark = markup.clip(line, PROMPT_LIMIT), mark  # built in, unless a reply follows
 
 
 def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:

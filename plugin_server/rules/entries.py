@@ -8,7 +8,8 @@ from plugin_server.records.facts import Step
 
 NO_SESSION = ""
 # An `answer` (a retry is one) and a `wrap_up` speak of one moment, which passes when the person writes again.
-MessageKind = Literal["message", "answer", "wrap_up"]
+# A `run` is a loop's and a `brief` an agent's; the others are the person's.
+MessageKind = Literal["message", "answer", "wrap_up", "run", "brief"]
 
 
 class Entry(Struct, frozen=True, kw_only=True):
@@ -27,6 +28,7 @@ class Message(Entry, frozen=True, kw_only=True):
     allow: str = ""  # a permission rule for that one run
     options: dict[str, Any] = {}  # those of CloudCLI's composer, if it was written there
     at_once: bool = False  # the person chose to stop the background work for it
+    past_budget: bool = False  # or to run a loop whose budget is spent
     cause: str = ""  # why it has not gone, where the records do not say
     sent_at: float = 0
     size_before: int = 0  # of the transcript
@@ -35,6 +37,10 @@ class Message(Entry, frozen=True, kw_only=True):
     @property
     def is_under_way(self) -> bool:
         return self.state in ("held", "sending")
+
+    @property
+    def is_the_persons(self) -> bool:
+        return self.kind not in ("run", "brief")
 
 
 class News(Entry, frozen=True, kw_only=True):
@@ -79,3 +85,42 @@ class Refiling(Entry, frozen=True, kw_only=True):
 
     before: dict[str, str | None]  # each session's topic
     topic: str | None
+
+
+class Voiced(Entry, frozen=True, kw_only=True):
+    """A message that the transcript shows as the person's, and that was not."""
+
+    line: int
+
+
+class Reach(Struct, frozen=True):
+    mode: str = "default"
+    allowed: list[str] | None = None  # of the person's list, only these; None for all
+    denied: list[str] = []  # besides the person's list
+
+
+class Worktree(Struct, frozen=True):
+    repo: str
+    path: str
+    branch: str
+
+
+class Origin(Entry, frozen=True, kw_only=True):
+    """Of a session that Cockpit created. Its id is the session's in CloudCLI."""
+
+    parent: str = ""
+    reach: Reach = Reach()
+    worktree: Worktree | None = None
+    subject: str = ""  # the pull request or the alert that it was started for
+    is_announced: bool = False  # its end, under Updates
+
+
+class Device(Entry, frozen=True, kw_only=True):
+    """A push subscription. Its id is the endpoint."""
+
+    keys: dict[str, str]
+    has_hosts_push: bool = False
+
+
+class Alerted(Entry, frozen=True, kw_only=True):
+    """An item that a device has been told of, or need not be."""

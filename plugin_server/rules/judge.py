@@ -1,10 +1,11 @@
 """The State table: the first that applies wins."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 
 from plugin_server.rules import names, shelves
 from plugin_server.rules.loose_ends import GIT_LOOSE_ENDS, LOOSE_ENDS, git_counts_from, steps_of
-from plugin_server.rules.reasons import HELD_TOO_LONG, REASONS
+from plugin_server.rules.reasons import HELD_TOO_LONG, LOOP_REASONS, REASONS
 from plugin_server.rules.situation import Situation
 from plugin_server.rules.standing import Standing, standing_of
 from plugin_server.rules.verdict import Decision, Evidence, Finding, Progress, State, Verdict
@@ -15,10 +16,10 @@ SHOWN_PROMPTS = 5
 def judge(situation: Situation) -> Verdict:
     records, transcript = situation.records, situation.records.transcript
     standing = standing_of(situation)
-    reasons = _found(REASONS, standing)
-    loose_ends = _found(LOOSE_ENDS, standing) if standing.at_rest else []
+    reasons = _found(LOOP_REASONS if situation.is_loop else REASONS, standing)
+    loose_ends = _found(LOOSE_ENDS, standing) if standing.at_rest and not situation.is_loop else []
     in_git, git_from = _found(GIT_LOOSE_ENDS, standing), git_counts_from(standing)
-    git_counts = situation.now >= git_from
+    git_counts = situation.now >= git_from and not situation.is_loop
     state, decision = _decide(standing, reasons, loose_ends + in_git if git_counts else loose_ends)
     if state == "ready" and git_counts and standing.git.problem:
         state, decision = "unknown", Decision("unreadable", standing.git.problem, standing.turn.evidence)
@@ -26,6 +27,7 @@ def judge(situation: Situation) -> Verdict:
     earlier_from = shelves.earlier_from(situation, state)
     moments = [earlier_from, standing.turn.recheck_at, git_from if in_git or standing.git.problem else None]
     moments += [message.at + HELD_TOO_LONG for message in situation.messages]
+    moments += [_midnight_after(situation.now)] if situation.loop else []
     deadlines = [each for each in moments if each and each > situation.now]
     return Verdict(
         id=records.id,
@@ -36,11 +38,15 @@ def judge(situation: Situation) -> Verdict:
         turn=standing.turn.name,
         earlier=earlier_from is not None and earlier_from <= situation.now,
         archived=shelves.is_archived(situation, reasons),
-        unread=_is_unread(situation),
+        unread=_is_unread(situation) and not situation.is_loop,
+        is_loop=situation.is_loop,
+        has_begun=bool(records.path),
         reasons=reasons,
         loose_ends=loose_ends + in_git,
         steps=Progress.of(steps_of(situation)[0]),
-        prompts=[prompt.text for prompt in transcript.prompts[-SHOWN_PROMPTS:]],
+        prompts=[prompt.text for prompt in transcript.prompts if prompt.mark.line not in situation.not_the_persons][
+            -SHOWN_PROMPTS:
+        ],
         agents=[job for job in standing.jobs.all if job.kind == "agent"],
         jobs=[job for job in standing.jobs.all if job.kind != "agent"],
         decision=decision,
@@ -87,6 +93,10 @@ def doubt_of(standing: Standing) -> Decision | None:
         if launch.job.status == "unknown" and launch.work.reports_end:
             return Decision("unsettled", situation.registry_problem, launch.job.evidence)
     return None
+
+
+def _midnight_after(moment: float) -> float:
+    return datetime.fromordinal(datetime.fromtimestamp(moment).toordinal() + 1).timestamp()
 
 
 def _is_unread(situation: Situation) -> bool:

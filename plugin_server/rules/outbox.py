@@ -14,6 +14,7 @@ from plugin_server.rules.verdict import Finding, Job, counted
 
 NOTICE_TAKES = 5  # seconds in which a job's end starts a turn
 IN_TERMINAL = "It is open in a terminal"
+SPINOFF_SKILL = "/cockpit:spinoff"
 GO_ON = "Your last turn was cut short. Go on from where it stopped."
 # Nothing that a permission rule, the list that carries it, or a shell reads as more than a word.
 _ONE_PLAIN_COMMAND = re.compile(r"[\w./-]+( [\w./@%+=:-]+)*", re.ASCII)
@@ -31,6 +32,12 @@ def hold_of(standing: Standing, message: Message) -> str:
         return "Its turn has not ended"
     if any(process.entrypoint == "sdk-cli" for process in live):
         return "Another program is running it"
+    if situation.loop and situation.loop.custody == "leaving":
+        return "It is being handed over"
+    if situation.is_loop and situation.runs and situation.runs[-1].outcome == "running" and not message.at_once:
+        return "It waits for this run to end"
+    if situation.is_loop and situation.budget_is_spent and not (message.past_budget or message.at_once):
+        return "Today's budget is spent"
     if message.at_once:
         return ""
     if running := standing.jobs.running_in_background():
@@ -54,7 +61,9 @@ def _in_words(jobs: list[Job]) -> str:
 
 def arrival(message: Message, transcript: Transcript) -> Prompt | None:
     wanted = _gist(typed_text([message.text]) or "(attachment)")
-    since = (prompt for prompt in transcript.prompts if prompt.mark.line > message.after_line)
+    since = [prompt for prompt in transcript.prompts if prompt.mark.line > message.after_line]
+    if transcript.command and transcript.command_mark.at >= message.at:
+        since.append(Prompt(transcript.command, transcript.asked, [], []))
     return next((prompt for prompt in since if _gist(prompt.text) == wanted), None)
 
 
@@ -64,7 +73,7 @@ def _gist(text: str) -> str:
 
 
 def is_overtaken(message: Message, transcript: Transcript) -> bool:
-    return message.kind != "message" and transcript.asked.line > message.after_line
+    return message.kind in ("answer", "wrap_up") and transcript.asked.line > message.after_line
 
 
 def exact_rule(call: Call) -> str:
@@ -76,6 +85,10 @@ def exact_rule(call: Call) -> str:
 
 def retry_text(call: Call, cwd: str) -> str:
     return without_mentions(f"I missed your permission prompt ({describe(call, cwd)}). Make the same call again.")
+
+
+def spinoff_text(loose_end: str) -> str:
+    return f"{SPINOFF_SKILL} {without_mentions(loose_end)}"
 
 
 def answer_text(question: str, answer: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from plugin_server.records.calls import PLAN_TOOL, QUESTION_TOOL
-from plugin_server.records.facts import Call, SessionRecords, Work
+from plugin_server.records.facts import Call, Work
 from plugin_server.records.markup import one_line
 from plugin_server.rules.jobs import CLOCK_SLACK
-from plugin_server.rules.outbox import hold_of
+from plugin_server.rules.loops import budget, handover, loop_failed, proposal
+from plugin_server.rules.outbox import IN_TERMINAL, hold_of
 from plugin_server.rules.prompts import describe
 from plugin_server.rules.situation import Situation
 from plugin_server.rules.standing import Standing
@@ -20,9 +21,12 @@ def waiting(standing: Standing) -> Iterator[Finding]:
         yield Finding(prompt.kind, prompt.text, "", prompt.at, prompt.evidence)
 
 
-def missed_calls(records: SessionRecords) -> dict[str, tuple[str, Call]]:
+def missed_calls(situation: Situation) -> dict[str, tuple[str, Call]]:
     """By the key of its reason, each with its transcript."""
-    missed = [(records.path, call) for call in records.transcript.missed]
+    records, of_earlier_runs = situation.records, situation.loop.missed if situation.loop else []
+    again = {(call.tool, call.input) for call in of_earlier_runs}
+    missed = [(records.path, call) for call in of_earlier_runs]
+    missed += [(records.path, call) for call in records.transcript.missed if (call.tool, call.input) not in again]
     for agent in records.agents.values():
         if agent.transcript and agent.transcript.missed:
             missed += [
@@ -33,7 +37,7 @@ def missed_calls(records: SessionRecords) -> dict[str, tuple[str, Call]]:
 
 def missed_prompt(standing: Standing) -> Iterator[Finding]:
     records = standing.situation.records
-    for key, (path, call) in missed_calls(records).items():
+    for key, (path, call) in missed_calls(standing.situation).items():
         text = f"Missed: {describe(call, records.transcript.cwd)}"
         yield Finding("missed_prompt", text, key, call.mark.at, Evidence(path, call.mark.line))
 
@@ -80,7 +84,7 @@ def job_finished(standing: Standing) -> Iterator[Finding]:
     if not standing.at_rest:
         return
     transcript = situation.records.transcript
-    ended = [(job, f"job_finished:{job.id}") for job in standing.jobs.detached if job.ended > transcript.asked.at]
+    ended = [(job, f"detached:{job.id}") for job in standing.jobs.detached if job.ended > transcript.asked.at]
     for launch in standing.jobs.launches:
         work, job = launch.work, launch.job
         if work.kind not in ("command", "workflow") or job.status not in ("completed", "failed"):
@@ -112,12 +116,19 @@ def held(standing: Standing) -> Iterator[Finding]:
     situation = standing.situation
     for message in situation.messages:
         evidence, due = Evidence(f"outbox:{message.id}"), message.at + HELD_TOO_LONG
-        if message.state == "failed":
+        if message.kind == "run":
+            is_stuck = not situation.records.path or hold_of(standing, message) == IN_TERMINAL
+            if situation.now >= due and (message.cause or is_stuck):
+                why = hold_of(standing, message) or message.cause or "CloudCLI has not taken it"
+                yield Finding("loop_failed", f"A run cannot start. {why}", "", due, evidence)
+        elif message.state == "failed":
             yield Finding("held", f"Not sent: {message.cause}", "", max(message.at, message.sent_at), evidence)
         elif message.is_under_way and situation.now >= due:
             why = hold_of(standing, message) or message.cause or "It has not arrived"
             yield Finding("held", f"Your message waits. {why}", "", due, evidence)
 
 
-REASONS = (waiting, release, declared, missed_prompt, api_error, died, held, job_finished)
-MOST_PRESSING_FIRST = ("permission", "question", "plan", *(rule.__name__ for rule in REASONS))
+_EITHER = (waiting, release, declared, missed_prompt)
+REASONS = (*_EITHER, api_error, died, proposal, handover, held, job_finished)
+LOOP_REASONS = (*_EITHER, loop_failed, budget, held)  # an error or a death is a failed run, and a run's end is no news
+MOST_PRESSING_FIRST = ("permission", "question", "plan", *(rule.__name__ for rule in (*LOOP_REASONS[:-1], *REASONS)))

@@ -6,6 +6,7 @@ from plugin_server.records.facts import Step
 from plugin_server.rules.crew import Crew, crew_of
 from plugin_server.rules.entries import Message
 from plugin_server.rules.judge import doubt_of
+from plugin_server.rules.loops import LoopView, view_of
 from plugin_server.rules.loose_ends import steps_of
 from plugin_server.rules.outbox import IN_TERMINAL, hold_of
 from plugin_server.rules.prompts import describe
@@ -52,6 +53,14 @@ class Reported(Struct):
     blocked: str
 
 
+class Related(Struct):
+    role: str
+    session: str
+    host_id: str | None
+    title: str
+    state: State
+
+
 class Recap(Struct):
     id: str
     title: str
@@ -77,13 +86,15 @@ class Recap(Struct):
     git_problem: str
     messages: list[Waiting]
     crew: Crew
+    loop: LoopView | None
+    related: list[Related]
     stages: tuple[Stage, ...] = STAGES
 
 
-def recap_of(standing: Standing, verdict: Verdict) -> Recap:
+def recap_of(standing: Standing, verdict: Verdict, related: list[Related]) -> Recap:
     situation, doubt, report = standing.situation, doubt_of(standing), standing.situation.report
     steps, _ = steps_of(situation)
-    messages = [waiting_of(standing, each) for each in situation.messages]
+    messages = [waiting_of(standing, each) for each in situation.messages if each.kind != "run"]
     left_open = [each.text for each in (*verdict.reasons, *verdict.loose_ends)]
     left_open += [] if standing.at_rest else ["It is still running, and goes on"]
     left_open += [f"{counted(len(messages), 'message')} not sent"] if messages else []
@@ -111,6 +122,8 @@ def recap_of(standing: Standing, verdict: Verdict) -> Recap:
         left_open=left_open,
         git_problem=standing.git.problem,
         messages=messages,
+        loop=view_of(standing),
+        related=related,
         crew=crew_of(standing, doubt.text if doubt else ""),
     )
 

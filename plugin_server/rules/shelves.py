@@ -11,7 +11,7 @@ QUIET = 7 * DAY
 def earlier_from(situation: Situation, state: State) -> float | None:
     """When the session belongs under Earlier if nothing more happens; None for never."""
     modified = situation.records.modified
-    if state == "working" or (state == "needs_you" and situation.live) or not modified:
+    if state == "working" or (state == "needs_you" and situation.live) or not modified or situation.is_loop:
         return None
     if modified < situation.first_run - QUIET_AT_FIRST_RUN:
         return 0
@@ -20,6 +20,8 @@ def earlier_from(situation: Situation, state: State) -> float | None:
 
 def is_archived(situation: Situation, reasons: list[Finding]) -> bool:
     """The host unarchives on any append, so the time of archiving is what counts here."""
+    if situation.is_loop:
+        return False
     listing, since = situation.listing, situation.notes.archived_at
     if not since and listing and (listing.archived or listing.archived_project):
         since = listing.updated if listing.archived else max(listing.updated, situation.records.modified)

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from plugin_server.records.facts import Checkout, CommitCall, Detached, Process, Prompt, SessionRecords
-from plugin_server.rules.entries import Declared, Message, Release, Report
+from plugin_server.rules.entries import Declared, Message, Origin, Release, Report
+from plugin_server.rules.loop_entries import Loop, Run, day_of, spend_on
 
 WRAP_UP_SKILL = "/cockpit:wrapup"
 
@@ -38,6 +39,7 @@ class Listing(Struct, frozen=True, gc=False):
     updated: float
     archived: bool
     archived_project: str  # the project's id, if the whole project is archived
+    is_resumed: bool = True  # it has an id from Claude Code, which the next run will ask for
     queued: str = ""  # the message in the host's own queue, as JSON
 
 
@@ -70,6 +72,18 @@ class Situation(Struct):
     declared: list[Declared] = []
     releases: list[Release] = []
     detached: list[Detached] = []
+    origin: Origin | None = None
+    loop: Loop | None = None
+    runs: list[Run] = []
+    not_the_persons: frozenset[int] = frozenset()  # lines of messages
+
+    @property
+    def is_loop(self) -> bool:
+        return self.loop is not None and self.loop.has_the_session
+
+    @property
+    def budget_is_spent(self) -> bool:
+        return self.loop is not None and spend_on(day_of(self.now), self.loop, self.runs) >= self.loop.budget
 
     @property
     def provider(self) -> str:

@@ -37,7 +37,7 @@ def turn_of(situation: Situation, jobs: Jobs, prompt: OpenPrompt | None) -> Turn
     if transcript.phase in _SETTLED:
         return Turn(*_SETTLED[transcript.phase], row)
     if transcript.phase == "none":
-        return Turn("unknown", "No turn can be read", row)
+        return Turn("unknown", "No turn can be read", row) if row.file else Turn("ended", "It has not started", row)
     # A process that started after the last row has resumed the session; the turn is not its own.
     owners = [each for each in situation.live if not each.status or each.started <= transcript.last.at + CLOCK_SLACK]
     if owners:

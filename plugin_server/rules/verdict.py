@@ -80,6 +80,8 @@ class Verdict(Struct):
     earlier: bool
     archived: bool
     unread: bool
+    is_loop: bool
+    has_begun: bool  # a loop or a task is listed before it has a transcript
     reasons: list[Finding]
     loose_ends: list[Finding]
     steps: Progress

@@ -1,18 +1,15 @@
 """Ask: a throwaway conversation with no tools, about one item. Each question is a new one that quotes the earlier."""
 
 import asyncio
-import contextlib
 import json
 import os
 import shutil
-import sqlite3
 from typing import Any
 
 from plugin_server.board.live import Live
 from plugin_server.errors import Refusal
 from plugin_server.host.chat import Chat, open_chat
 from plugin_server.host.client import HostClient
-from plugin_server.host.database import read_project_id
 from plugin_server.host.login import Login
 from plugin_server.records.rows import texts_of
 from plugin_server.steering.duty import Duty
@@ -62,9 +59,7 @@ class Asides(Duty):
                 return None
             if await self.live.call(self._has_process):  # it would write its transcript again
                 return EXIT_TAKES
-            with contextlib.suppress(sqlite3.Error):
-                if project := await asyncio.to_thread(read_project_id, self.live.board.database, self._folder):
-                    await self.login.client().delete_project(project)
+            await self.forget_project(self._folder)
             for folder in await self.live.call(self._transcript_folders):
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
         return None

@@ -11,8 +11,9 @@ from plugin_server.host.chat import Chat, open_chat
 from plugin_server.host.client import HostClient
 from plugin_server.host.database import read_model_choice
 from plugin_server.rules.entries import Message
+from plugin_server.rules.reach import options_for
 from plugin_server.steering.duty import RETRY_AFTER, Duty
-from plugin_server.steering.listing import listing_of
+from plugin_server.steering.listing import is_homeless, listing_of
 
 LOOK_EVERY = 1  # seconds, while a message waits on something that causes no event
 ARRIVES_WITHIN = 3
@@ -25,7 +26,11 @@ class Courier(Duty):
     def _due(self) -> tuple[list[Message], bool]:
         board = self.live.board
         sessions = {message.session for message in board.store.messages.all() if message.is_under_way}
-        return [message for each in sessions if (message := outbox.next_message(board, each))], bool(sessions)
+        return [
+            message
+            for each in sessions
+            if not is_homeless(board, each) and (message := outbox.next_message(board, each))
+        ], bool(sessions)
 
     async def attend(self) -> float | None:
         due, any_waits = await self.live.call(self._due)
@@ -71,16 +76,10 @@ class Courier(Duty):
         await self.live.call(lambda: outbox.change(self.live.board, message.id, **changes))
 
     async def _options(self, host: HostClient, host_id: str, message: Message) -> dict[str, Any]:
-        """A message from the composer keeps the choices made there. The lists are the person's as they are now."""
-        allowed, denied = await host.tool_lists()
-        tools = {"allowedTools": [*allowed, message.allow] if message.allow else allowed, "disallowedTools": denied}
-        if message.options:
-            return message.options | {"toolsSettings": message.options.get("toolsSettings", {}) | tools}
         board = self.live.board
-        transcript = (await self.live.call(lambda: board.standing(message.session))).situation.records.transcript
+        situation = (await self.live.call(lambda: board.standing(message.session))).situation
         try:
             chosen = await asyncio.to_thread(read_model_choice, board.database, host_id)
         except sqlite3.Error as error:
             raise Refusal(f"Cannot read the session's model: {error}") from error
-        own = {"model": transcript.model, "permissionMode": transcript.mode or "default"}
-        return own | chosen | {"toolsSettings": tools}
+        return options_for(situation, message, chosen, *await host.tool_lists())

@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import logging
+import sqlite3
 
 from plugin_server.board.live import Live
 from plugin_server.errors import Refusal
+from plugin_server.host.database import read_project_id
 from plugin_server.host.login import Login
 
 RETRY_AFTER = 5  # seconds
@@ -30,6 +32,12 @@ class Duty:
     async def attend(self) -> float | None:
         """One round. Gives the seconds until the next, if that should come even without a change."""
         raise NotImplementedError
+
+    async def forget_project(self, folder: str) -> None:
+        """CloudCLI lists the folder of each session as a project, until it is told otherwise."""
+        with contextlib.suppress(sqlite3.Error):
+            if project := await asyncio.to_thread(read_project_id, self.live.board.database, folder):
+                await self.login.client().delete_project(project)
 
     def _notice(self, sessions: set[str]) -> None:
         if any(map(self.concerns, sessions)):

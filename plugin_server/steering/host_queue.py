@@ -21,14 +21,16 @@ class HostQueue(Duty):
     def concerns(self, session: str) -> bool:
         board = self.live.board
         listing = board.listings.get(session)
-        return bool(
-            listing and listing.queued and session in board.verdicts and stopped_by_a_message(board.standing(session))
-        )
+        if not (listing and listing.queued and session in board.verdicts):
+            return False
+        standing = board.standing(session)
+        # It would also give a loop or a task the browser's permissions instead of its own.
+        return bool(stopped_by_a_message(standing) or standing.situation.is_loop or standing.situation.origin)
 
     def _take(self) -> list[tuple[str, str]]:
         """Into the outbox before it leaves the host. If the host then sends it too, the outbox sees it arrive."""
         board, taken = self.live.board, []
-        for session in filter(self.concerns, {process.session_id for process in board.registry.processes.values()}):
+        for session in filter(self.concerns, [each for each, listing in board.listings.items() if listing.queued]):
             listing = board.listings[session]
             if queued := decode(listing.queued.encode(), _Queued):
                 message_id = f"queue:{session}:{zlib.crc32(listing.queued.encode())}"

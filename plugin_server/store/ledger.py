@@ -35,6 +35,9 @@ class Ledger(Generic[E]):
     def all(self) -> list[E]:
         return [entry for entries in self._by_session.values() for entry in entries.values()]
 
+    def sessions(self) -> list[str]:
+        return list(self._by_session)
+
     def get(self, entry_id: str) -> E | None:
         return next((entries[entry_id] for entries in self._by_session.values() if entry_id in entries), None)
 

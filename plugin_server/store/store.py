@@ -12,7 +12,19 @@ from msgspec.structs import replace
 
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.places import Places
-from plugin_server.rules.entries import Declared, Message, News, Refiling, Release, Report
+from plugin_server.rules.entries import (
+    Alerted,
+    Declared,
+    Device,
+    Message,
+    News,
+    Origin,
+    Refiling,
+    Release,
+    Report,
+    Voiced,
+)
+from plugin_server.rules.loop_entries import Loop, Run
 from plugin_server.rules.situation import Notes
 from plugin_server.store.ledger import E, Ledger
 from plugin_server.store.schema import migrate
@@ -38,6 +50,12 @@ class Store:
         self.declared = self._ledger("declared", Declared)
         self.releases = self._ledger("release", Release)
         self.refilings = self._ledger("refiling", Refiling)
+        self.voiced = self._ledger("voiced", Voiced)
+        self.origins = self._ledger("origin", Origin)
+        self.loops = self._ledger("loop", Loop)
+        self.runs = self._ledger("run", Run)
+        self.devices = self._ledger("device", Device)
+        self.alerted = self._ledger("alerted", Alerted)
         self.first_run = time.time()
         self.problem = ""
         try:
@@ -90,6 +108,22 @@ class Store:
         finally:
             self._is_writing = False
         self.problem = ""
+
+    def rekey(self, old: str, new: str) -> None:
+        """A session that Cockpit creates gets its id from CloudCLI, and then its lasting one from Claude Code."""
+        with self.together() as db:
+            for ledger in self._ledgers:
+                for entry in ledger.of(old):
+                    ledger.remove(entry)
+                    ledger.put(replace(entry, session=new))
+            if (notes := self._notes.pop(old, None)) and notes.name:
+                self.note(new, name=notes.name, named_at=notes.named_at, name_over_listing=notes.name_over_listing)
+            db.execute("DELETE FROM notes WHERE session = ?", (old,))
+
+    def forget(self, session: str) -> None:
+        with self.together():
+            for ledger in self._ledgers:
+                ledger.remove(*ledger.of(session))
 
     def all_notes(self) -> Iterable[tuple[str, Notes]]:
         return self._notes.items()

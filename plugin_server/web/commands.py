@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from plugin_server.web import inbox_commands as inbox
 from plugin_server.web import outbox_commands as outbox
 from plugin_server.web import session_commands as session
+from plugin_server.web import task_commands as task
 from plugin_server.web import topic_commands as topic
 from plugin_server.web import view_commands as view
 
@@ -38,6 +39,12 @@ class Request(BaseModel):
         | inbox.DecideRelease
         | inbox.ClearNews
         | inbox.Ask
+        | task.NewTask
+        | task.RunSkill
+        | task.RemoveWorktree
+        | task.AskDesk
+        | task.PrepareAlerts
+        | task.SetAlerts
         | outbox.Hold
         | outbox.WrapUp
         | outbox.ChangeMessage

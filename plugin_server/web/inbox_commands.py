@@ -44,12 +44,12 @@ class Retry(Command):
         await caller.live.afresh(self.session, self._post)
 
     def _post(self, board: Board) -> None:
-        records = board.standing(self.session).situation.records
+        situation = board.standing(self.session).situation
         if not any(reason.key == self.key for reason in board.verdicts[self.session].reasons):
             raise Refusal(SETTLED)
         text, allow = GO_ON, ""
-        if missed := missed_calls(records).get(self.key):
-            text, allow = retry_text(missed[1], records.transcript.cwd), exact_rule(missed[1])
+        if missed := missed_calls(situation).get(self.key):
+            text, allow = retry_text(missed[1], situation.records.transcript.cwd), exact_rule(missed[1])
         outbox.post(board, retry_id(self.session, self.key), self.session, text, kind="answer", allow=allow)
 
 

@@ -13,11 +13,13 @@ from plugin_server.board.board import Board
 from plugin_server.board.live import Live
 from plugin_server.companion.audience import audience_of
 from plugin_server.companion.hooks import Hook, HookInput
-from plugin_server.desk.requests import answer
+from plugin_server.desk.requests import answer, parse
 from plugin_server.errors import Refusal
 from plugin_server.local_socket import sole_writer
 from plugin_server.places import Places
 from plugin_server.records.rows import decode_leniently
+from plugin_server.steering.dispatcher import Task
+from plugin_server.steering.duties import Steering
 
 LARGEST = 16 * 2**20  # a hook's input holds the whole prompt
 
@@ -25,8 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class LocalDoor:
-    def __init__(self, live: Live, host_pid: int) -> None:
-        self._live, self._host_pid = live, host_pid
+    def __init__(self, live: Live, steering: Steering, host_pid: int) -> None:
+        self._live, self._steering, self._host_pid = live, steering, host_pid
         self.closed = asyncio.Event()
 
     async def handle(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -49,6 +51,8 @@ class LocalDoor:
                     return {}
                 case "hook":
                     return await self._hook(request)
+                case "dispatch":
+                    return {"result": await self._steering.dispatcher.dispatch(parse(request, Task))}
                 case "recap":
                     await self._live.catch_up_with_git(str(request.get("session") or request.get("agent")))
             await self._live.call(self._live.finish_loading)  # or a topic could be missed
@@ -90,14 +94,14 @@ class LocalDoor:
 
 
 @contextlib.asynccontextmanager
-async def local_server(places: Places, host_pid: int, live: Live) -> AsyncIterator[None]:
+async def local_server(places: Places, host_pid: int, live: Live, steering: Steering) -> AsyncIterator[None]:
     """The board opens the store only once commands come here, and any that was writing by itself has finished."""
 
     def pass_through() -> None:
         with sole_writer(places):
             live.start()
 
-    door = LocalDoor(live, host_pid)
+    door = LocalDoor(live, steering, host_pid)
     os.chdir(places.state)  # a socket's path may have about 100 characters
     server = await asyncio.start_unix_server(door.handle, places.socket.name, limit=LARGEST)
     try:

@@ -9,12 +9,14 @@ from plugin_server.board import outbox
 from plugin_server.board.board import Board
 from plugin_server.companion import files
 from plugin_server.errors import Refusal
+from plugin_server.loops import handover
+from plugin_server.loops.runs import TAKEOVER_SKILL
 from plugin_server.rules.outbox import wrap_up_text
 from plugin_server.web.caller import Caller, Command, Text
 
 
 class Hold(Command):
-    """A message from CloudCLI's composer that would have stopped the session's agents."""
+    """A message from CloudCLI's composer that would have stopped the session's agents, or that is for a loop."""
 
     do: Literal["hold"]
     id: str = Field(min_length=1, max_length=100)
@@ -23,9 +25,14 @@ class Hold(Command):
     options: dict[str, Any]
 
     async def run(self, caller: Caller) -> None:
-        await caller.live.afresh(
-            self.session, lambda b: outbox.post(b, self.id, self.session, self.text, options=self.options)
-        )
+        await caller.live.afresh(self.session, self._post)
+
+    def _post(self, board: Board) -> None:
+        loop = board.standing(self.session).situation.loop
+        if loop and loop.custody == "loop" and self.text in ("/takeover", TAKEOVER_SKILL):
+            handover.give_to_person(board, loop)  # which takes no run
+        else:
+            outbox.post(board, self.id, self.session, self.text, options=self.options)
 
 
 class WrapUp(Command):

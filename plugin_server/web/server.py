@@ -48,8 +48,8 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
         live.troubles["companion"] = str(refusal)
     async with (
         aiohttp.ClientSession() as http,
-        steer(live, Login(places, http, host.url)) as steering,
-        local_server(places, host.pid, live),
+        steer(live, Login(places, http, host.url), http) as steering,
+        local_server(places, host.pid, live, steering),
     ):
         runner = web.AppRunner(make_app(live, steering, http, host), access_log=None, shutdown_timeout=0.2)
         await runner.setup()

@@ -1,11 +1,16 @@
 """What a page can do to a session."""
 
+import asyncio
+import os
 import time
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from plugin_server.desk.loops import archive as archive_loop
+from plugin_server.dispatch import worktrees
 from plugin_server.errors import Refusal
+from plugin_server.loops import handover
 from plugin_server.rules import names
 from plugin_server.rules.standing import standing_of
 from plugin_server.web.caller import Caller, Command
@@ -24,7 +29,10 @@ class Archive(Command):
     session: str
 
     async def run(self, caller: Caller) -> None:
-        await caller.host.archive((await caller.listing(self.session)).host_id)
+        listing, loop = await caller.listing(self.session), (await caller.situation(self.session)).loop
+        if loop and loop.has_the_session:
+            await caller.live.call(lambda: archive_loop(caller.live.board, loop))
+        await caller.host.archive(listing.host_id)
         await caller.note(self.session, archived_at=time.time(), wrap_up_ended_at=time.time())
 
 
@@ -36,6 +44,13 @@ class Restore(Command):
         listing = await caller.listing(self.session)
         if listing.archived_project:
             await caller.host.restore_project(listing.archived_project)
+        situation = await caller.situation(self.session)
+        if (tree := situation.origin and situation.origin.worktree) and not await asyncio.to_thread(
+            os.path.exists, tree.path
+        ):
+            await asyncio.to_thread(worktrees.create, tree)
+        if (loop := situation.loop) and loop.custody == "archived":
+            await caller.live.call(lambda: handover.give_to_loop(caller.live.board, loop))
         await caller.host.restore(listing.host_id)
         await caller.note(self.session, archived_at=0)
 
@@ -52,6 +67,7 @@ class Delete(Command):
             raise Refusal("This session is open in a terminal. Exit there first.")
         if not await caller.live.call(lambda: standing_of(situation).at_rest):
             raise Refusal("This session is still running. Stop it first.")
+        await caller.live.call(lambda: caller.live.board.store.forget(self.session))  # first, so that no loop runs on
         await caller.host.delete(listing.host_id)
 
 

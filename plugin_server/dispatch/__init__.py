@@ -1,0 +1,1 @@
+"""Handing a task to a new session in a worktree of its own."""
