@@ -25,6 +25,7 @@ check: build .venv/.dev
 	$(BIN)/mypy
 	npx biome ci --error-on-warnings
 	npx tsc
+	npx tsc --project inject/alerts/worker
 
 screenshots: build .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/python -m e2e.screenshots

@@ -10,6 +10,11 @@ import time
 from e2e.rig.lab import ACCOUNT, Lab
 from e2e.rig.model import WITH_WORKFLOWS, agent, bash, call, fail, question, say, steps, workflow
 
+BRIEF = """Goal: Check the table of rates.
+Context: It is in the books repository.
+Constraints: Change nothing else.
+Definition of done: Every rate has a source.
+"""
 TEN_DAYS = 10 * 86400
 
 
@@ -54,6 +59,12 @@ def populate(lab):
     start("[vat-return] month end", "books", "Close the month", *closing, **WITH_WORKFLOWS).next("complete")
     lab.model.on("A person supervises", say("This is the demo's scripted model, so every aside gets this answer."))
 
+    lab.model.on("Goal: Report failed payments", bash("./job.sh", "Query the payments"), say("No payment has failed."))
+    loop = ("--goal", "Report failed payments", "--every", "1h", "--topic", "checkout", "--dir", lab.repo("shop"))
+    lab.sign_in_cockpit().cockpit("loop", "create", "payment watch", *loop)
+    for _ in range(2):
+        sessions["payment watch"] = lab.run_loop("payment watch")
+
     start("[vat-return] Q3 receipts", "books", "Collect the Q3 receipts", say("All 214 receipts are filed.")).done()
     going = steps(3, "Fetch payouts", "Fetch orders", "Match by reference", "Match by amount", "Write the report")
     start(
@@ -72,6 +83,10 @@ def populate(lab):
     start("[vat-return] new tax rates", "shop", "Roll out the new tax rates", deploy, say("Deployed.")).next(
         "permission_request"
     )
+    brief = lab.write("brief.md", BRIEF)
+    lab.model.on("Task: Rate table", bash("./job.sh table", "Check the table"))
+    parent = {"CLAUDE_CODE_SESSION_ID": sessions["reconcile payouts"].id}
+    lab.cockpit("dispatch", "--title", "Rate table", "--brief", brief, "--repo", lab.repo("books"), **parent)
     return sessions
 
 

@@ -17,6 +17,7 @@ PUBLISHED = {
     "inbox-phone-light",
     "sidecar-phone-light",
     "agents-phone-dark",
+    "loop-desktop-dark",
 }
 
 
@@ -36,6 +37,12 @@ def scenes(screen, sessions):
     screen.open(sessions["month end"])
     screen.press(screen.badge.and_(screen.page.locator('[data-running="1"]')))
     yield "agents"
+    screen.page.keyboard.press("Escape")
+    screen.show_list().open(sessions["payment watch"])
+    screen.page.wait_for_selector("[data-cockpit-end]")
+    yield "loop"
+    screen.button("Edit settings", screen.show_sidecar())
+    yield "loop-form"
 
 
 def main():

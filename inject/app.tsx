@@ -1,5 +1,7 @@
 // Everything that Cockpit adds to the page. Each part takes the signal that undoes it.
+
 import { computed } from "@preact/signals";
+import { followAlerts } from "./alerts";
 import { mountBadge } from "./badge";
 import { layout, outage } from "./core/board";
 import { runClock } from "./core/clock";
@@ -12,6 +14,7 @@ import { shieldEscape } from "./host/escape";
 import { addStyles } from "./host/mount";
 import { followNavigation } from "./host/navigation";
 import type { Launch } from "./loader/boot";
+import { mountLoopThread } from "./loop/thread";
 import { guardSends } from "./outbox/guard";
 import { mountOutboxStrip } from "./outbox/strip";
 import { mountSidebar } from "./sidebar";
@@ -36,6 +39,8 @@ export function start(launch: Launch): void {
   mountOutboxStrip(signal);
   followOpenSession(signal);
   guardSends(signal);
+  mountLoopThread(signal);
+  followAlerts(signal);
   showAlert(waiting, signal);
   reportPresence(signal);
   connect(launch);

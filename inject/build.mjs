@@ -27,5 +27,6 @@ copyFileSync("manifest.json", `${OUT}/manifest.json`);
 writeFileSync(`${OUT}/app.js`, app);
 writeFileSync(`${OUT}/build-id`, build);
 writeFileSync(`${OUT}/loader.js`, bundle("inject/loader/index.ts", { format: "iife", define: { BUILD } }));
+writeFileSync(`${OUT}/sw.js`, bundle("inject/alerts/worker/index.ts", { format: "iife" }));
 // Last, because the launcher restarts the server when this file changes.
 writeFileSync(`${OUT}/tab.js`, bundle("inject/tab/index.tsx", { define: { BUILD, ...styles("styles/tab.css") } }));

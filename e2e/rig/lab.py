@@ -12,11 +12,14 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import aiohttp
 import psutil
 
-from e2e.rig.background import until
+from e2e.rig.background import run, until
 from e2e.rig.model import Model
-from e2e.rig.sessions import Chat, ChatSocket, Terminal
+from e2e.rig.sessions import Chat, ChatSocket, Session, Terminal
+from plugin_server.local_socket import ask_server
+from plugin_server.places import Places
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 MODULES = CHECKOUT / "e2e/host/node_modules"
@@ -168,6 +171,49 @@ class Lab:
     def await_plugin(self):
         until(lambda: any(each["serverRunning"] for each in self.api("GET", "/api/plugins")["plugins"]))
         return self
+
+    def page_command(self, **command):
+        """Send one command as a page does. Gives its result."""
+
+        async def converse():
+            async with aiohttp.ClientSession() as http, http.ws_connect(url, max_msg_size=0) as page:
+                await page.receive()
+                await page.send_json({"token": self.token})
+                await page.send_json({"id": 1, "command": command})
+                while (frame := await page.receive_json())["type"] != "reply":
+                    pass
+                return frame
+
+        url = f"{self.url}/plugin-ws/cockpit?token={self.token}"
+        until(lambda: ask_server(Places(self.home), {"do": "health"}))
+        until(lambda: self.server().net_connections("inet"))
+        reply = run(converse())
+        assert "error" not in reply, reply
+        return reply["result"]
+
+    def sign_in_cockpit(self):
+        """Give it a token to keep, as the first page does."""
+        self.page_command(do="heartbeat")
+        until((self.home / ".cloudcli-cockpit/token").exists)
+        return self
+
+    def session(self, session_id):
+        session = Session(self, None, session_id)
+        session.host_id = self.page_command(do="locate", session=session_id)
+        return session
+
+    def loop(self, name):
+        return next(e for e in json.loads(self.cockpit("loop", "list", "--json").stdout)["loops"] if e["name"] == name)
+
+    def loop_session(self, name):
+        return self.session(until(lambda: (found := self.loop(name))["host_id"] and found)["session"])
+
+    def run_loop(self, name):
+        """Gives its session once the run has ended."""
+        before = len(self.loop(name)["runs"])
+        self.cockpit("loop", "run", name)
+        until(lambda: [run for run in self.loop(name)["runs"][before:] if run["outcome"] != "running"])
+        return self.loop_session(name)
 
     def switch(self, enabled):
         self.api("PUT", "/api/plugins/cockpit/enable", {"enabled": enabled})

@@ -5,6 +5,7 @@ number of assistant messages since picks the reply. A subagent's prompt is its p
 """
 
 import asyncio
+import contextlib
 import json
 import re
 import threading
@@ -13,7 +14,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from e2e.rig.background import run
+from e2e.rig.background import serving
 
 CHUNK_PAUSE = 0.02
 
@@ -108,7 +109,8 @@ class Model:
     def __init__(self):
         self.scripts = {}
         self.requests = []
-        self.url = run(self._start())
+        self._server = contextlib.ExitStack()
+        self.url = self._server.enter_context(serving(web.post("/v1/messages", self._handle)))
 
     def on(self, phrase, *replies):
         """Script a phrase. A reply may be a function of the request's body."""
@@ -120,15 +122,7 @@ class Model:
         return [each for each in self.requests if json.dumps(text)[1:-1] in json.dumps(each["messages"])]
 
     def stop(self):
-        run(self._runner.cleanup())
-
-    async def _start(self):
-        app = web.Application(client_max_size=64 * 2**20)
-        app.add_routes([web.post("/v1/messages", self._handle)])
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        self._server.close()
 
     def _choose(self, body):
         if not body.get("tools") and "title" in json.dumps(body.get("output_config", {})):

@@ -58,7 +58,12 @@ class Session:
         return json.loads(self.lab.cockpit("recap", self.id, "--json").stdout)
 
     def wrote(self, text, times=1):
-        until(lambda: self.path.read_text(errors="replace").count(text) >= times)
+        def rows():  # a call's start is written at once, ahead of the rows that lead to it
+            return [
+                row for row in self.path.read_text(errors="replace").split("\n") if '"call-started"' not in row[:30]
+            ]
+
+        until(lambda: sum(row.count(text) for row in rows()) >= times)
         return self
 
     def kill(self):

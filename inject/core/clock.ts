@@ -41,3 +41,6 @@ export function span(from: number | null, to: number | null): string {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+export const clockTime = (moment: number): string =>
+  new Date(moment * 1000).toLocaleString(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });

@@ -18,6 +18,7 @@ export interface Row {
   minute: number;
   shelf: Shelf;
   dismissible: string[];
+  loop?: boolean;
   passage?: string;
 }
 
@@ -39,6 +40,7 @@ export interface Repo {
 export interface Section {
   topic: string | null;
   ids: string[];
+  loops?: boolean;
 }
 
 export interface RowPage {
@@ -96,6 +98,7 @@ export interface Layout {
   order: string[];
   updates: Update[];
   unowned: number;
+  pinned: Record<string, { mode: string; allowed: string[] | null; denied: string[] }>;
   shown: Shown | null;
 }
 

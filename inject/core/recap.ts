@@ -49,6 +49,37 @@ export interface LooseEnd {
   text: string;
 }
 
+export interface Run {
+  number: number;
+  at: number;
+  ended: number;
+  outcome: "running" | "done" | "stopped" | "failed";
+  summary: string;
+}
+
+export interface Loop {
+  id: string;
+  name: string;
+  goal: string;
+  instructions: string;
+  schedule: string;
+  folder: string;
+  model: string;
+  mode: string;
+  budget: number;
+  limit: number;
+  is_on: boolean;
+  custody: "proposed" | "arriving" | "loop" | "leaving" | "person" | "archived";
+  has_the_session: boolean;
+  state: string;
+  next_at: number | null;
+  today: string;
+  week: [day: string, spend: number][];
+  runs: Run[];
+  suggested_goal: string;
+  suggested_schedule: string;
+}
+
 export interface Recap {
   id: string;
   title: string;
@@ -75,4 +106,6 @@ export interface Recap {
   git_problem: string;
   messages: Waiting[];
   crew: Crew;
+  loop: Loop | null;
+  related: { role: string; session: string; host_id: string | null; title: string; state: State }[];
 }

@@ -26,3 +26,11 @@ export function setDocked(docked: boolean): void {
 export function closeDockSheet(): void {
   sheet.value = null;
 }
+
+/** The inbox item that an alert was about. */
+export const soughtItem = signal("");
+
+export function showItem(id: string): void {
+  soughtItem.value = id;
+  if (!isWide.peek()) sheet.value = "inbox";
+}

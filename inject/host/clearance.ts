@@ -3,6 +3,7 @@ import { onRedraw } from "./mount";
 import { find } from "./selectors";
 
 const GAP = 8;
+const STOP_TAB = 28; // during a run it stands on top of the composer
 const HANDLES_TOP = 108;
 const HANDLES_HEIGHT = 96;
 
@@ -12,7 +13,7 @@ export function keepClear(node: HTMLElement, signal: AbortSignal): void {
   const measure = () => {
     const [composer, handle] = watched.map((each) => each?.getBoundingClientRect());
     const isInTheWay = handle?.height && handle.top < HANDLES_TOP + HANDLES_HEIGHT && handle.bottom > HANDLES_TOP - GAP;
-    node.style.setProperty("--cp-floor", `${(composer?.height ? innerHeight - composer.top : 0) + GAP}px`);
+    node.style.setProperty("--cp-floor", `${(composer?.height ? innerHeight - composer.top + STOP_TAB : 0) + GAP}px`);
     node.style.setProperty("--cp-handles-top", `${isInTheWay ? handle.bottom + GAP : HANDLES_TOP}px`);
   };
   const resized = new ResizeObserver(measure);

@@ -27,6 +27,7 @@ const HOST_RULES = `
   body:has([data-cockpit="dock"][data-shape="docked"]) :is(${HOST.shell}, ${HOST.quickSettingsHandle}) {
     right: var(--cp-dock-width);
   }
+  [data-cockpit="loop-bar"]:has(> *) + ${HOST.messages} { background: hsl(var(--cp-violet) / 0.06); }
   @media (max-width: 639px) {
     ${HOST.composerFooter}:has(.cp-badge) { position: relative; }
     ${HOST.composerForm}:has(.cp-badge) :is(${HOST.composerText}) { padding-right: 52px; }

@@ -10,6 +10,8 @@ export const HOST = {
   openDrawer: `${DRAWER}.visible`,
   drawerBackdrop: `${DRAWER}.visible > button`,
   menuButton: ".pwa-menu-button",
+  messages: ".chat-messages-pane",
+  message: "[data-message-timestamp]:not([data-message-timestamp] *)",
   composer: ".chat-composer-shell",
   composerForm: 'form[data-slot="prompt-input"]',
   composerFooter: '[data-slot="prompt-input-footer"]',

@@ -5,7 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { items, shownState } from "../core/board";
 import { age, span } from "../core/clock";
 import type { Item } from "../core/protocol";
-import { closeDockSheet } from "../dock/view";
+import { closeDockSheet, soughtItem } from "../dock/view";
 import { HeldMessage } from "../outbox/message";
 import { Button, IconButton } from "../ui/button";
 import { useAttempt } from "../ui/sheet";
@@ -34,8 +34,12 @@ export function Card({ id, isOpen }: { id: string; isOpen: boolean }) {
   useEffect(() => setUnfinished(id, isUnfinished), [isUnfinished]);
   useEffect(() => () => setUnfinished(id, false), []);
   useEffect(() => {
-    if (isOpen) outcome.value = ""; // it has come back, after an Undo or a cancelled retry
-  }, [isOpen, item?.message?.id]);
+    if (isOpen) outcome.value = ""; // it has come back, after an Undo
+  }, [isOpen]);
+  const ref = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (soughtItem.value === id) ref.current?.focus();
+  }, [soughtItem.value]);
   if (!item) return null;
 
   const settle: Settle = (done, work) =>
@@ -47,7 +51,7 @@ export function Card({ id, isOpen }: { id: string; isOpen: boolean }) {
     closeDockSheet();
     visit(item.session, item.hostId);
   };
-  const isSettled = !isOpen || (outcome.value !== "" && !item.message);
+  const isSettled = !isOpen;
   const tools = item.session && (
     <>
       <IconButton icon={MessageCircleQuestion} label="Ask" onClick={() => (isAsking.value = !isAsking.value)} />
@@ -56,6 +60,8 @@ export function Card({ id, isOpen }: { id: string; isOpen: boolean }) {
   );
   return (
     <article
+      ref={ref}
+      tabIndex={-1}
       class="cp-card"
       data-cockpit-item={item.kind}
       data-tone={isSettled ? "ready" : shownState("needs_you")}

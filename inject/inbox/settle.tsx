@@ -1,8 +1,10 @@
 // The buttons of a card. The server says which it has.
+
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { request } from "../core/connection";
 import type { Item } from "../core/protocol";
+import { driveLoop } from "../loop/actions";
 import { dismiss } from "../sidebar/actions";
 import { Button } from "../ui/button";
 import { TextBox } from "../ui/field";
@@ -27,6 +29,7 @@ export function Answers(props: AnswerProps) {
   const answer = (allow: boolean) => () =>
     request({ do: "answer", session: item.session, request: item.key, allow, feedback: allow ? "" : feedback });
   const decide = (approve: boolean) => () => request({ do: "release", key: item.key, approve });
+  const drive = (done: string, action: string) => () => settle(done, () => driveLoop(item.key, action));
   const retry = () => settle("Retrying", () => request({ do: "retry", session: item.session, key: item.key }));
   const sendBack = () => {
     if (feedback) settle("Sent back", answer(false));
@@ -41,6 +44,12 @@ export function Answers(props: AnswerProps) {
     allow_retry: ["Allow and retry", retry],
     release: ["Approve", () => settle("Approved", decide(true))],
     reject: ["Reject", () => settle("Rejected", decide(false))],
+    run_again: ["Run again", drive("Queued", "run_again")],
+    raise_budget: ["Raise budget", drive("Raised", "raise_budget")],
+    pause: ["Pause", drive("Paused", "pause")],
+    approve_loop: ["Approve", drive("Approved", "approve")],
+    reject_loop: ["Reject", drive("Rejected", "reject")],
+    keep_session: ["Keep the session", drive("Kept", "takeover")],
     dismiss: ["Dismiss", () => settle("Dismissed", () => dismiss(item.session, [item.key]))],
   };
   return (

@@ -1,4 +1,6 @@
 // In CloudCLI the next message kills the running agents. Such a message goes to the outbox first, and then asks.
+// So does one for a loop, which runs with the loop's own settings.
+
 import { Clock, OctagonX } from "lucide-preact";
 import { outage } from "../core/board";
 import { request } from "../core/connection";
@@ -7,6 +9,7 @@ import { catchUpChat, type Outgoing, onSend } from "../host/chat";
 import { openHostId } from "../host/navigation";
 import { find } from "../host/selectors";
 import { Choice, closeSheet, openSheet, useAttempt } from "../ui/sheet";
+import { presetModes, withOwnReach } from "./pinned";
 
 interface Held {
   id: string;
@@ -16,14 +19,14 @@ interface Held {
 }
 
 export function guardSends(signal: AbortSignal): void {
-  onSend((message, sendDirectly) => {
-    const shown = recap.peek();
-    if (outage.peek() || !shown?.crew.at_risk || message.sessionId !== openHostId.peek()) return false;
-    hold(
-      { id: `composer:${Date.now()}:${Math.random()}`, session: shown.id, message, sendDirectly },
-      shown.crew.at_risk,
-    );
-    return true;
+  presetModes(signal);
+  onSend((written, send) => {
+    const message = withOwnReach(written);
+    const shown = outage.peek() || message.sessionId !== openHostId.peek() ? null : recap.peek();
+    const isLoop = shown?.loop?.has_the_session;
+    if (!shown || message.type !== "chat.send" || !(isLoop || shown.crew.at_risk)) return void send(message);
+    const held = { id: `composer:${Date.now()}:${Math.random()}`, session: shown.id, message };
+    hold({ ...held, sendDirectly: () => send(message) }, isLoop ? "" : shown.crew.at_risk);
   }, signal);
 }
 
@@ -37,7 +40,7 @@ async function hold(held: Held, atRisk: string) {
     return;
   }
   catchUpChat(); // the host believes that a turn has begun
-  openSheet(`${atRisk} still running`, <Options held={held} />, find("composerForm") ?? undefined);
+  if (atRisk) openSheet(`${atRisk} still running`, <Options held={held} />, find("composerForm") ?? undefined);
 }
 
 function Options({ held }: { held: Held }) {

@@ -47,7 +47,7 @@ export function HeldMessage({ session, message }: { session: string; message: Wa
             {state !== "held" && <Button onClick={change("send_again")}>Send it</Button>}
             <Button onClick={edit}>Edit</Button>
             <Button onClick={change("cancel")}>{state === "held" ? "Cancel" : "Discard"}</Button>
-            {message.can_hurry && <Button onClick={change("hurry")}>Send now and stop them</Button>}
+            {message.can_hurry && <Button onClick={change("hurry")}>Send now</Button>}
           </div>
         )
       )}

@@ -3,6 +3,7 @@ import { hostList } from "../host/projects";
 import { closeSheet } from "../ui/sheet";
 import { toast } from "../ui/toast";
 import { settle } from "./hold";
+import { offerWorktreeRemoval } from "./spare-worktree";
 
 interface Session {
   id: string;
@@ -27,4 +28,5 @@ export async function dismiss(id: string, keys: string[]): Promise<void> {
 export async function archive(id: string): Promise<void> {
   await act({ id }, "archive");
   toast("Archived", () => act({ id }, "restore"));
+  offerWorktreeRemoval(id).catch(() => {}); // it is only an offer
 }

@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import { Archive, ArchiveRestore, BellOff, Copy, GitFork, Pencil, Tag, Trash2 } from "lucide-preact";
 import type { Row } from "../core/protocol";
 import { openSession } from "../host/navigation";
-import { Button } from "../ui/button";
-import { Field, submitting } from "../ui/field";
+import { Field } from "../ui/field";
 import { Choice, closeSheet, openSheet, useAttempt } from "../ui/sheet";
+import { SheetForm } from "../ui/sheet-form";
 import { toast } from "../ui/toast";
 import { act, archive, dismiss } from "./actions";
 import { TopicPicker } from "./move";
@@ -68,33 +68,17 @@ function RowMenu({ row }: { row: Row }) {
 
 function Rename({ row }: { row: Row }) {
   const name = useSignal(row.title);
-  const { attempt, failure, busy } = useAttempt();
   return (
-    <form onSubmit={submitting(() => attempt(() => act(row, "rename", { name: name.value })))}>
+    <SheetForm verb="Save" ready={Boolean(name.value.trim())} submit={() => act(row, "rename", { name: name.value })}>
       <Field label="Name" text={name} focus />
-      {failure}
-      <div class="cp-buttons">
-        <Button onClick={closeSheet}>Cancel</Button>
-        <Button primary disabled={busy || !name.value.trim()}>
-          Save
-        </Button>
-      </div>
-    </form>
+    </SheetForm>
   );
 }
 
 function Delete({ row }: { row: Row }) {
-  const { attempt, failure, busy } = useAttempt();
   return (
-    <>
+    <SheetForm verb="Delete for good" danger submit={() => act(row, "delete")}>
       <p class="cp-sheet-note">The transcript of “{row.title}” is removed from the disk. This cannot be undone.</p>
-      {failure}
-      <div class="cp-buttons">
-        <Button onClick={closeSheet}>Cancel</Button>
-        <Button danger disabled={busy} onClick={() => attempt(() => act(row, "delete"))}>
-          Delete for good
-        </Button>
-      </div>
-    </>
+    </SheetForm>
   );
 }

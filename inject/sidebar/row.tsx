@@ -37,7 +37,9 @@ export function SessionRow({ row, withTopic, gone }: RowProps) {
   const isOpen = row.hostId !== null && openHostId.value === row.hostId;
   const why = outage.value ? "" : row.why;
   const steps = row.total ? `${row.done} of ${row.total} steps done` : "";
-  const facts = [layout.labels.value[state], why, steps, row.unread && "unread", repo?.name].filter(Boolean);
+  const facts = [row.loop && "Loop", layout.labels.value[state], why, steps, row.unread && "unread", repo?.name].filter(
+    Boolean,
+  );
   const secondLine = row.passage || (state !== "loose_ends" && why) || (withTopic && row.topic);
   const partWay = row.done > 0 && row.done < row.total;
   return (
@@ -60,6 +62,7 @@ export function SessionRow({ row, withTopic, gone }: RowProps) {
         <RepoIcon repo={repo} />
         <span class="cp-row-text">
           <span class="cp-row-title" dir="auto">
+            {row.loop && "↻ "}
             {row.title}
           </span>
           {secondLine && (

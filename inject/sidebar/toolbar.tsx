@@ -1,11 +1,14 @@
-import { FolderTree, List, Search, SlidersHorizontal, SquarePen, Tags, X } from "lucide-preact";
+import { FolderTree, GitBranchPlus, List, Repeat, Search, SlidersHorizontal, SquarePen, Tags, X } from "lucide-preact";
 import { useRef } from "preact/hooks";
+import { AlertsChoice } from "../alerts";
+import { LoopForm } from "../loop/form";
 import { IconButton } from "../ui/button";
 import { useEscape } from "../ui/escape";
 import { Choice, closeSheet, openSheet } from "../ui/sheet";
 import { openFileMany } from "./file-many";
 import { openGroups } from "./groups";
 import { startSession } from "./new-session";
+import { NewTask } from "./new-task";
 import { query, showTopics } from "./view";
 
 function clear() {
@@ -35,6 +38,11 @@ export function Toolbar() {
       </div>
       <IconButton icon={SquarePen} label="New session" onClick={(event) => startSession(event.currentTarget)} />
       <IconButton
+        icon={GitBranchPlus}
+        label="New task"
+        onClick={(event) => openSheet("New task", <NewTask />, event.currentTarget)}
+      />
+      <IconButton
         icon={SlidersHorizontal}
         label="List options"
         onClick={(event) => openSheet("List options", <Options />, event.currentTarget)}
@@ -50,6 +58,10 @@ function Options() {
   };
   return (
     <>
+      <Choice icon={Repeat} onClick={() => openSheet("New loop", <LoopForm />)}>
+        New loop
+      </Choice>
+      <AlertsChoice />
       <Choice icon={Tags} onClick={() => openFileMany()}>
         File sessions
       </Choice>

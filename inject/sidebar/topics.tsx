@@ -14,7 +14,7 @@ export function Topics() {
   const repos = layout.repos.value;
   const inTab = (id: string) => group === null || repos[rows.get(id)?.peek().repo ?? ""]?.group === group;
   const live = layout.sections.value
-    .map(({ topic, ids }) => ({ topic, ids: ids.filter(inTab) }))
+    .map((section) => ({ ...section, ids: section.ids.filter(inTab) }))
     .filter(({ ids }) => ids.length);
   const held = useHeld({ sections: live, earlier, archived }, live.length ? group : 0);
   const placed = new Set(held.sections.flatMap(({ ids }) => ids));
@@ -22,7 +22,7 @@ export function Topics() {
   return (
     <>
       {held.sections.map((section) => (
-        <Topic key={section.topic ?? ""} {...section} />
+        <Topic key={section.loops ? 0 : (section.topic ?? "")} {...section} />
       ))}
       {!held.sections.length && layout.loading.value === null && !layout.problems.value.length && (
         <p class="cp-empty">{earlier || archived ? "Nothing current." : "No sessions yet. Start one above."}</p>
@@ -52,14 +52,15 @@ function openRename(old: string, anchor: Element) {
   );
 }
 
-function Topic({ topic, ids }: Section) {
-  const name = topic ?? "No topic";
+function Topic({ topic, ids, loops }: Section) {
+  const name = loops ? "Loops" : (topic ?? "No topic");
   return (
     <section aria-label={name}>
       <h2 class="cp-heading" data-topic={topic ?? undefined} dir="auto">
         <button
           type="button"
-          title={topic ? "Rename or merge" : "File sessions"}
+          disabled={loops}
+          title={loops ? undefined : topic ? "Rename or merge" : "File sessions"}
           onClick={({ currentTarget }) => (topic ? openRename(topic, currentTarget) : openFileMany(currentTarget))}
         >
           {name}
@@ -67,7 +68,7 @@ function Topic({ topic, ids }: Section) {
       </h2>
       <ul>
         {ids.map((id) => (
-          <LiveRow key={id} id={id} />
+          <LiveRow key={id} id={id} withTopic={loops} />
         ))}
       </ul>
     </section>

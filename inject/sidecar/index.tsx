@@ -1,13 +1,15 @@
 // Where the open session has got to. It draws the server's recap and adds nothing.
+
 import { PanelRightClose } from "lucide-preact";
 import { layout, outage, shownState } from "../core/board";
 import type { Recap } from "../core/recap";
 import { recap } from "../core/shown";
 import { openHostId } from "../host/navigation";
+import { LoopFacts } from "../loop/facts";
 import { Outbox } from "../outbox/strip";
 import { IconButton } from "../ui/button";
 import { Ending } from "./ending";
-import { Asked, LooseEnds, Made, Report, Section, Steps } from "./sections";
+import { Asked, LooseEnds, Made, Related, Report, Section, Steps } from "./sections";
 
 export function Sidecar({ close }: { close(): void }) {
   const shown = recap.value;
@@ -41,13 +43,15 @@ function Body({ shown }: { shown: Recap }) {
             {outage.value ? "What follows may be out of date." : shown.stands}
           </p>
         </div>
-        <Track {...shown} />
+        {!shown.loop?.has_the_session && <Track {...shown} />}
+        <Related shown={shown} />
         <Report shown={shown} />
         {shown.messages.length > 0 && (
           <Section name="Outbox">
             <Outbox />
           </Section>
         )}
+        {shown.loop && <LoopFacts loop={shown.loop} />}
         <LooseEnds shown={shown} />
         <Steps shown={shown} />
         <Asked prompts={shown.prompts} />

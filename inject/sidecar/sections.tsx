@@ -1,10 +1,13 @@
 import { Circle, CircleCheck, CircleDot, Flag } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { shownState } from "../core/board";
 import { age } from "../core/clock";
+import { request } from "../core/connection";
 import type { Products, Recap } from "../core/recap";
 import { dismiss } from "../sidebar/actions";
 import { Fold } from "../ui/fold";
 import { toastFailure } from "../ui/toast";
+import { visit } from "../ui/visit";
 
 const FEW = 3;
 
@@ -16,6 +19,21 @@ export function Section({ name, note, children }: { name: string; note?: string;
       </h3>
       {children}
     </section>
+  );
+}
+
+export function Related({ shown: { related } }: { shown: Recap }) {
+  if (!related.length) return null;
+  return (
+    <ul class="cp-related">
+      {related.map(({ role, session, host_id, title, state }) => (
+        <li key={session}>
+          <button type="button" data-tone={shownState(state)} onClick={() => visit(session, host_id)}>
+            {role}: {title}
+          </button>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -44,6 +62,13 @@ export function LooseEnds({ shown }: { shown: Recap }) {
             <span dir="auto">{text}</span>
             <button type="button" class="cp-link" onClick={() => dismiss(shown.id, [key]).catch(toastFailure)}>
               Dismiss
+            </button>
+            <button
+              type="button"
+              class="cp-link"
+              onClick={() => request({ do: "skill", session: shown.id, looseEnd: key }).catch(toastFailure)}
+            >
+              Spin off
             </button>
           </li>
         ))}
@@ -94,7 +119,7 @@ export function Made({ shown }: { shown: Recap }) {
       <Listed name="Pull requests" products={shown.prs} />
       <Listed name="Commits" products={shown.commits} />
       <Listed name="Files" products={shown.files} />
-      {shown.spend && <Section name="Spend" note={shown.spend} />}
+      {shown.spend && !shown.loop?.has_the_session && <Section name="Spend" note={shown.spend} />}
     </>
   );
 }
