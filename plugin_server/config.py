@@ -1,10 +1,13 @@
 """`config.toml`. A bad edit leaves the last good settings running."""
 
+import os
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr, ValidationError, field_validator
 
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.records.files import open_record
@@ -21,8 +24,61 @@ class Companion(Table):
     ask_for_report: bool = True
 
 
+class Endpoint(Table):
+    url: str
+    token: SecretStr | None = None
+    token_file: str = ""
+
+    @field_validator("url")
+    @classmethod
+    def _is_a_web_address(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url, re.IGNORECASE):
+            raise ValueError("give a full address, which starts with https:// or http://")
+        return re.sub(r"(/api(/v[12])?)?/*$", "", url)
+
+    def secret(self) -> str:
+        try:
+            kept = Path(self.token_file).expanduser().read_text("utf-8-sig") if self.token_file else ""
+        except (OSError, ValueError) as error:
+            raise Refusal(f"Cannot read {self.token_file}: {cause_of(error)}") from None
+        return (self.token.get_secret_value() if self.token else kept).strip()
+
+
+class Forge(Endpoint):
+    kind: Literal["github", "gitea", "forgejo"]
+
+
+class PagerDuty(Endpoint):
+    url: str = "https://api.pagerduty.com"
+    email: str = ""
+    teams: list[str] = []
+
+
+class OnCall(Table):
+    alertmanager: Endpoint | None = None
+    pagerduty: PagerDuty | None = None
+    folder: Annotated[str, AfterValidator(os.path.expanduser)] = ""
+
+
+class Review(Table):
+    model: str = "default"
+
+
 class Config(Table):
     companion: Companion = Companion()
+    forges: dict[str, Forge] = {}
+    oncall: OnCall = OnCall()
+    review: Review = Review()
+
+    @field_validator("forges", mode="before")
+    @classmethod
+    def _kind_from_name(cls, forges: Any) -> Any:
+        if not isinstance(forges, dict):
+            return forges
+        implied = {"github": {"kind": "github", "url": "https://github.com"}} | {
+            e: {"kind": e} for e in ("gitea", "forgejo")
+        }
+        return {name: implied.get(name, {}) | own if isinstance(own, dict) else own for name, own in forges.items()}
 
 
 def read_config(path: Path) -> Config:
@@ -61,10 +117,14 @@ class Settings:
         self._path = path
         self.current = Config()
         self.problem = ""
+        self.listeners: list[Callable[[], None]] = []
         self.reload()
 
     def reload(self) -> None:
+        before = self.current
         try:
             self.current, self.problem = read_config(self._path), ""
         except Refusal as refusal:
             self.problem = str(refusal)
+        for listener in self.listeners if self.current != before else ():
+            listener()

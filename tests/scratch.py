@@ -77,6 +77,11 @@ def cockpit(*arguments, agent=None, code=0):
     return result
 
 
+def sh(folder, command):
+    identity = 'git() { command git -c user.name=A -c user.email=a@example.com "$@"; }; '
+    return subprocess.run(identity + command, shell=True, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
 def kinds(findings):
     return [finding.kind for finding in findings]
 

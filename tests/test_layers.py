@@ -9,7 +9,22 @@ import plugin_server
 
 SOURCE = Path(plugin_server.__path__[0])
 # Each may import those before it, and nothing imports the last two.
-LAYERS = ("records", "rules", "store", "host", "board", "topics", "loops", "dispatch", "companion", "desk", "steering")
+LAYERS = (
+    "records",
+    "rules",
+    "store",
+    "host",
+    "board",
+    "topics",
+    "loops",
+    "dispatch",
+    "services",
+    "forges",
+    "oncall",
+    "companion",
+    "desk",
+    "steering",
+)
 MAY_IMPORT = {layer: set(LAYERS[:place]) for place, layer in enumerate(LAYERS)} | {
     door: set(LAYERS) for door in ("web", "cli")
 }

@@ -11,8 +11,9 @@ from msgspec import Struct
 
 from plugin_server.board.checkouts import Checkouts
 from plugin_server.board.library import Library
+from plugin_server.board.pull_index import PullIndex
 from plugin_server.errors import Refusal, cause_of
-from plugin_server.host.database import read_listings
+from plugin_server.host.database import read_listings, read_project_folders
 from plugin_server.host.location import database_path
 from plugin_server.places import Places
 from plugin_server.records.detached import read_detached
@@ -43,6 +44,7 @@ class Board:
         self.store = Store(places)
         self.library = Library(places)
         self.checkouts = Checkouts(places.home)
+        self.pulls = PullIndex(places.cache.with_name("pulls"))
         self.database = database_path(places)
         self.registry = Registry()
         self.listings: dict[str, Listing] = {}
@@ -142,7 +144,8 @@ class Board:
             declared=self.store.declared.of(session),
             releases=self.store.releases.of(session),
             detached=self._detached_of.get(session, []),
-            origin=next(iter(self.store.origins.of(session)), None),
+            origin=(origin := next(iter(self.store.origins.of(session)), None)),
+            pulls=self.pulls.near(records, origin),
             loop=next(iter(self.store.loops.of(session)), None),
             runs=self.store.runs.of(session),
             not_the_persons=frozenset(each.line for each in self.store.voiced.of(session)),
@@ -175,6 +178,13 @@ class Board:
             for role, other in ties
             if (verdict := self.verdicts.get(other))
         ]
+
+    def project_folders(self) -> list[str]:
+        """Those that sessions have used, the latest first, and then the rest of CloudCLI's."""
+        used = [each.repo for each in sorted(self.verdicts.values(), key=lambda each: -each.modified)]
+        with contextlib.suppress(OSError, sqlite3.Error):
+            used += [repo_of(folder, str(self.places.home)) for folder in read_project_folders(self.database)]
+        return list(dict.fromkeys(used))
 
     def host_id_of(self, session: str) -> str | None:
         return self.listings[session].host_id if session in self.listings else None

@@ -96,9 +96,7 @@ class Inbox:
             if verdict and verdict.reasons and not verdict.earlier and not verdict.archived:
                 self._items[session] = list(self._items_of(verdict))
             elif session == NO_SESSION:
-                self._items[session] = [
-                    _lone_release(e) for e in self._board.store.releases.of(session) if e.state == "pending"
-                ]
+                self._items[session] = [_lone_release(each) for each in self._lone_releases()]
             if not verdict or verdict.turn != "waiting":
                 self.host_prompts.pop(session, None)
             new = self._items.get(session, [])
@@ -111,6 +109,13 @@ class Inbox:
         changes = {name: value for name, value in lists.items() if value != self._lists[name]}
         self._lists |= changes
         return changes | ({"items": changed} if changed else {})
+
+    def _lone_releases(self) -> list[Release]:
+        requested = [each for each in self._board.store.releases.of(NO_SESSION) if each.state == "pending"]
+        deployments = self._board.pulls.deployments
+        return requested + [
+            Release(id=e.key, session=NO_SESSION, at=e.at, text=f"Deploy {e.text}") for e in deployments
+        ]
 
     def _items_of(self, verdict: Verdict) -> Iterator[Item]:
         standing = self._board.standing(verdict.id)

@@ -21,6 +21,7 @@ from plugin_server.board.watcher import Watcher
 from plugin_server.config import Settings
 from plugin_server.places import Places
 from plugin_server.records.processes import is_alive
+from plugin_server.records.pulls import Deployment, Pull
 from plugin_server.rules.entries import NO_SESSION
 from plugin_server.rules.loose_ends import GIT_KINDS
 
@@ -92,6 +93,10 @@ class Live:
 
         return await self.call(act)
 
+    async def loaded(self) -> None:
+        while await self.call(lambda: self._first_backlog):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
     async def catch_up_with_git(self, session: str) -> None:
         await self.afresh(session, lambda board: board.checkouts.look_again({session} | self._open_in_git))
         with contextlib.suppress(TimeoutError):
@@ -123,6 +128,14 @@ class Live:
             self.touch(library.notice([transcript] if transcript else library.paths_of(session)))
         if library.read(session):
             self.touch([session])
+
+    def take_pulls(self, pulls: list[Pull], deployments: list[Deployment]) -> None:
+        board, known = self.board, {each.key: each for each in self.board.pulls.deployments}
+        board.pulls.deployments = [known.get(each.key, each) for each in deployments]
+        folders = {pull.folder for pull in (*pulls, *board.pulls.all)}
+        if board.pulls.replace(pulls):
+            self.touch(e.id for e in board.verdicts.values() if not e.earlier or e.repo in folders)
+        self.touch([NO_SESSION])
 
     def finish_loading(self) -> None:
         while self._first_backlog:

@@ -63,6 +63,12 @@ class Pages:
             if origin.session in self._board.verdicts
         }
 
+    def announce_panels(self) -> None:
+        """Pages ask again for the panel that they show."""
+        frame = msgspec.json.encode({"type": "changes", "panels": time.time()})
+        for viewer in self.viewers:
+            viewer.send(frame)
+
     def show(self, viewer: Viewer, host_id: str) -> None:
         board, session = self._board, self._board.by_host_id.get(host_id, "")
         recap = board.recap(session) if session in board.verdicts else None

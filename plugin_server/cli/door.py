@@ -7,7 +7,7 @@ from plugin_server.errors import Refusal, cause_of
 from plugin_server.local_socket import connect, exchange, sole_writer
 from plugin_server.places import Places
 
-ANSWER_WITHIN = 120  # seconds
+ANSWER_WITHIN = 330  # seconds
 
 
 def own_session() -> str:
@@ -41,7 +41,7 @@ def _as_text(value: Any) -> Any:
 
 
 def _answer_here(places: Places, request: dict[str, Any]) -> Any:
-    if request["do"] == "dispatch":
+    if request["do"] in ("dispatch", "review_gate"):
         raise Refusal("CloudCLI is not running with Cockpit, so nothing was started. `cockpit doctor` says why.")
     from plugin_server.board.board import Board
     from plugin_server.desk.requests import answer

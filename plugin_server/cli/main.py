@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from plugin_server.cli import dispatch, loop, topic, tracker
+from plugin_server.cli import dispatch, loop, panels, topic, tracker
 from plugin_server.errors import Refusal
 from plugin_server.places import Places
 
@@ -23,17 +23,9 @@ def main() -> None:
     """See what your Claude Code sessions need, in CloudCLI and here."""
 
 
-for command in (
-    topic.topic,
-    tracker.report,
-    tracker.ask,
-    tracker.recap,
-    tracker.job,
-    tracker.release,
-    dispatch.dispatch,
-    loop.loop,
-):
-    main.add_command(command)
+for module in (topic, tracker, dispatch, loop, panels):
+    for name in module.__all__:
+        main.add_command(getattr(module, name))
 
 
 @main.command()

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from plugin_server.board.board import Board
-from plugin_server.desk import loops, topics, tracker
+from plugin_server.desk import loops, reviews, topics, tracker
 from plugin_server.errors import Refusal
 
 _Any = (
@@ -24,6 +24,8 @@ _Any = (
     | loops.SuggestChange
     | loops.ListLoops
     | loops.DriveLoop
+    | reviews.RecordRound
+    | reviews.ListRounds
 )
 
 

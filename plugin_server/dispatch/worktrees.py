@@ -29,6 +29,11 @@ def branch_for(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title.casefold())))[:50] or "task"
 
 
+def check_branch_name(root: str, branch: str) -> None:
+    if branch.startswith("-") or _succeeds(root, "check-ref-format", f"refs/heads/{branch}") is None:
+        raise Refusal(f"“{branch}” cannot be a branch's name.")
+
+
 def plan(folder: str, branch: str, base: str | None) -> tuple[Worktree, str]:
     """Where it would go, and the commit that it would start from. Nothing is made yet."""
     top = _succeeds(folder, "rev-parse", "--show-toplevel")
@@ -40,8 +45,7 @@ def plan(folder: str, branch: str, base: str | None) -> tuple[Worktree, str]:
     start = next(filter(None, (_commit(top, ref) for ref in bases)), None)
     if start is None:
         raise Refusal(f"There is no “{base}” to branch from in {top}.")
-    if branch.startswith("-") or _succeeds(top, "check-ref-format", f"refs/heads/{branch}") is None:
-        raise Refusal(f"“{branch}” cannot be a branch's name.")
+    check_branch_name(top, branch)
     repo = repo_of(top, "")
     tree = Worktree(repo, f"{repo}/{FOLDER}/{branch}", branch)
     if _commit(top, f"refs/heads/{branch}") or os.path.lexists(tree.path):

@@ -57,3 +57,8 @@ def read_project_id(path: Path, folder: str) -> str | None:
     with closing(_open(path)) as db:
         row = db.execute("SELECT project_id FROM projects WHERE project_path = ?", (folder,)).fetchone()
     return str(row[0]) if row else None
+
+
+def read_project_folders(path: Path) -> list[str]:
+    with closing(_open(path)) as db:
+        return [folder for (folder,) in db.execute("SELECT project_path FROM projects")]

@@ -1,6 +1,7 @@
 """What git says about the files and commits that sessions made in one checkout."""
 
 import os
+import re
 from collections.abc import Iterable
 
 from plugin_server.errors import Refusal, cause_of
@@ -14,6 +15,7 @@ TRUNKS = ("main", "master", "trunk")
 # No lock that an agent's own git could trip over, and no helper that the repository names.
 _OPTIONS = ("--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert")
+_SIGN_IN = re.compile(r"(?<=://)[^/\s]*@")
 _SWITCH = "checkout: moving from "
 
 
@@ -22,6 +24,7 @@ def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> str:
 
     command = ["git", "-C", root, *_OPTIONS, *arguments]
     env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+    env["GIT_TERMINAL_PROMPT"] = "0"
     try:
         done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=timeout, env=env)
     except subprocess.TimeoutExpired as error:
@@ -29,7 +32,9 @@ def git(root: str, *arguments: str, timeout: float = TIMEOUT) -> str:
     except (OSError, ValueError) as error:
         raise Refusal(f"git cannot be run: {cause_of(error)}") from error
     if done.returncode:
-        raise Refusal(f"git {arguments[0]} failed: {one_line(done.stderr.decode(errors='replace'), 300)}")
+        raise Refusal(
+            f"git {arguments[0]} failed: {one_line(_SIGN_IN.sub('', done.stderr.decode(errors='replace')), 300)}"
+        )
     return done.stdout.decode(errors="replace")
 
 

@@ -1,5 +1,6 @@
 """The tags and fixed phrases that Claude Code itself puts in user rows. No agent's words are matched here."""
 
+import json
 import re
 
 INTERRUPT = "[Request interrupted by user"
@@ -63,3 +64,8 @@ def one_line(text: str, limit: int = 160) -> str:
 def printable(text: str) -> str:
     """Without control characters, with which a title could drive a terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def quoted(material: object) -> str:
+    """For a message: JSON, from which no text can break out, and in which no `@path` attaches a file."""
+    return json.dumps(material, indent=1, ensure_ascii=False).replace("@", "\\u0040")

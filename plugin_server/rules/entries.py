@@ -1,8 +1,8 @@
 """What the store keeps for a session besides its notes. A new field needs a default, so that old stores still open."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from plugin_server.records.facts import Step
 
@@ -124,3 +124,22 @@ class Device(Entry, frozen=True, kw_only=True):
 
 class Alerted(Entry, frozen=True, kw_only=True):
     """An item that a device has been told of, or need not be."""
+
+
+class Remark(Struct, frozen=True):
+    text: Annotated[str, Meta(max_length=2000)]
+    path: Annotated[str, Meta(max_length=1000)] = ""
+    line: int = 0
+    severity: Annotated[str, Meta(max_length=20)] = "warning"
+
+
+class Round(Entry, frozen=True, kw_only=True):
+    """Of a review gate. It belongs to a branch, whose key stands where a session would."""
+
+    number: int
+    commit: str
+    by: str
+    findings: list[Remark] = []
+    confidence: str = ""
+    effort: str = ""
+    failure: str = ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from plugin_server.records.facts import SessionRecords, Step
 from plugin_server.records.markup import one_line
 from plugin_server.rules.jobs import Launch
+from plugin_server.rules.pulls import pull_request
 from plugin_server.rules.situation import Situation
 from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import Evidence, Finding, counted, key_of
@@ -108,6 +109,6 @@ def git_counts_from(standing: Standing) -> float:
     return 0 if situation.is_wrapping_up else situation.records.modified + QUIET_BEFORE_GIT_COUNTS
 
 
-LOOSE_ENDS = (unfinished_steps, failed_work, failed_jobs, reported)  # once the session has stopped
+LOOSE_ENDS = (unfinished_steps, failed_work, failed_jobs, reported, pull_request)  # once the session has stopped
 GIT_LOOSE_ENDS = (uncommitted, unpushed)
 GIT_KINDS = tuple(rule.__name__ for rule in GIT_LOOSE_ENDS)

@@ -17,10 +17,18 @@ def options_for(
         "allowedTools": [*allowed, message.allow] if message.allow else allowed,
         "disallowedTools": list(dict.fromkeys([*denied, *reach.denied])),
     }
-    options = {"model": "" if origin else transcript.model, "permissionMode": transcript.mode or reach.mode} | chosen
+    options = {
+        "model": "" if origin else transcript.model,
+        "permissionMode": _firm(transcript.mode or reach.mode),
+    } | chosen
     if loop and loop.has_the_session:
-        options |= {"permissionMode": loop.mode} | ({"model": loop.model} if loop.model else {})
+        options |= {"permissionMode": _firm(loop.mode)} | ({"model": loop.model} if loop.model else {})
         return options | {"attachments": message.options.get("attachments", []), "toolsSettings": tools}
     if message.options.get("toolsSettings", {}).get("skipPermissions") and not origin:  # as the composer had it
         tools["skipPermissions"] = True
     return options | message.options | {"toolsSettings": tools}
+
+
+def _firm(mode: str) -> str:
+    """CloudCLI does not pass `default` on, which lets a wider `defaultMode` apply. It does pass this alias."""
+    return "manual" if mode == "default" else mode

@@ -10,6 +10,7 @@ from plugin_server.rules.loops import LoopView, view_of
 from plugin_server.rules.loose_ends import steps_of
 from plugin_server.rules.outbox import IN_TERMINAL, hold_of
 from plugin_server.rules.prompts import describe
+from plugin_server.rules.pulls import pulls_of
 from plugin_server.rules.stage import STAGES, Stage, stage_of
 from plugin_server.rules.standing import Standing
 from plugin_server.rules.verdict import STATE_LABELS, Finding, Progress, State, Verdict, counted
@@ -180,11 +181,16 @@ def _commits(standing: Standing) -> list[Product]:
 
 
 def _prs(standing: Standing) -> list[Product]:
-    return [
-        Product(f"#{pr.number}", pr.state, pr.url if pr.url.startswith(("https://", "http://")) else "")
+    """As the forge has them now, or else as the transcript left them."""
+    told = {
+        pr.url or str(pr.number): Product(
+            f"#{pr.number}", pr.state, pr.url * pr.url.startswith(("https://", "http://"))
+        )
         for made in standing.situation.records.all_made()
         for pr in made.prs.values()
-    ]
+    }
+    known = {each.url: Product(f"#{each.number} {each.title}", each.state, each.url) for each in pulls_of(standing)}
+    return list((told | known).values())
 
 
 def _spend(standing: Standing) -> str:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from plugin_server.records.facts import Checkout, CommitCall, Detached, Process, Prompt, SessionRecords
+from plugin_server.records.pulls import Pull
 from plugin_server.rules.entries import Declared, Message, Origin, Release, Report
 from plugin_server.rules.loop_entries import Loop, Run, day_of, spend_on
 
@@ -72,6 +73,7 @@ class Situation(Struct):
     declared: list[Declared] = []
     releases: list[Release] = []
     detached: list[Detached] = []
+    pulls: list[Pull] = []  # of its repository, or named in it
     origin: Origin | None = None
     loop: Loop | None = None
     runs: list[Run] = []

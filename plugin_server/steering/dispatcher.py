@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -10,12 +11,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from plugin_server.board import news, outbox
+from plugin_server.board.live import Live
 from plugin_server.dispatch import brief, worktrees
 from plugin_server.dispatch.reach import inherited_from
 from plugin_server.errors import Refusal
 from plugin_server.host.client import HostClient
+from plugin_server.host.login import Login
 from plugin_server.records.markup import one_line
-from plugin_server.rules.entries import Origin, Reach
+from plugin_server.rules.entries import MessageKind, Origin, Reach, Worktree
 from plugin_server.rules.loose_ends import GIT_LOOSE_ENDS, LOOSE_ENDS
 from plugin_server.rules.outbox import SPINOFF_SKILL, spinoff_text
 from plugin_server.steering.duty import Duty
@@ -43,6 +46,10 @@ class Started(Struct):
 
 
 class Dispatcher(Duty):
+    def __init__(self, live: Live, login: Login) -> None:
+        super().__init__(live, login)
+        self._briefing = asyncio.Lock()
+
     async def dispatch(self, task: Task) -> Started:
         title = brief.checked_title(task.title, bool(task.agent))
         text, host = brief.first_message(title, task.brief, bool(task.agent)), self.login.client()
@@ -58,7 +65,7 @@ class Dispatcher(Duty):
         await asyncio.to_thread(worktrees.create, tree, start)
         origin = Origin(id="", session="", at=time.time(), parent=task.agent, reach=reach, worktree=tree)
         try:
-            started = await self.start(host, origin, tree.path, title, text)
+            started = await self.start(host, origin, tree.path, title, text, None, "brief" if task.agent else "message")
         except Refusal:
             await self.live.call(self.live.read_listings)
             if not await self.live.call(lambda: any(e.worktree == tree for e in self.live.board.store.origins.all())):
@@ -69,14 +76,31 @@ class Dispatcher(Duty):
         await self.live.call(partial(self._clear_spun_off, task.agent))
         return started
 
+    async def session_for(
+        self, subject: str, prepare: Callable[[], tuple[str, Worktree | None]], title: str, text: str, topic: str | None
+    ) -> str:
+        """The host's id of the session that a panel started for this subject, after starting one if there is none."""
+
+        def known() -> str | None:
+            verdicts, origins = self.live.board.verdicts, self.live.board.store.origins.all()
+            own = (e for e in origins if subject and e.subject == subject and e.session in verdicts)
+            return next((each.id for each in own if not verdicts[each.session].archived), None)
+
+        async with self._briefing:
+            if host_id := await self.live.call(known):
+                return host_id
+            host, (folder, tree) = self.login.client(), await asyncio.to_thread(prepare)
+            origin = Origin(id="", session="", at=time.time(), worktree=tree, subject=subject)
+            return (await self.start(host, origin, folder, one_line(title, 60), text, topic, "brief")).host_id
+
     async def start(
-        self, host: HostClient, origin: Origin, folder: str, title: str, text: str, topic: str | None = None
+        self, host: HostClient, origin: Origin, folder: str, title: str, text: str, topic: str | None, kind: MessageKind
     ) -> Started:
         """Returns once the transcript shows the text. If that surely never will, nothing is left of the session."""
         host_id = await host.create_session(folder, title)
         try:
             await self.live.call(
-                partial(self._record, replace(origin, id=host_id, session=host_id), title, text, topic)
+                partial(self._record, replace(origin, id=host_id, session=host_id), title, text, topic, kind)
             )
             session = await self._arrival(host_id)
         except Refusal:
@@ -88,13 +112,13 @@ class Dispatcher(Duty):
             session, host_id, host.link_to(host_id), title, folder, origin.worktree.branch if origin.worktree else ""
         )
 
-    def _record(self, origin: Origin, title: str, text: str, topic: str | None) -> None:
+    def _record(self, origin: Origin, title: str, text: str, topic: str | None, kind: MessageKind) -> None:
         board = self.live.board
         self.live.read_listings()
         with board.store.together():
             board.store.origins.put(origin)
             filing.set_name(board, origin.session, topic or filing.name_of(board, origin.parent)[0], title)
-            outbox.post(board, f"brief:{origin.id}", origin.session, text, kind="brief" if origin.parent else "message")
+            outbox.post(board, f"brief:{origin.id}", origin.session, text, kind=kind)
 
     async def _arrival(self, host_id: str) -> str:
         def look() -> str | None:

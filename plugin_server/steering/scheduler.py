@@ -31,7 +31,7 @@ class Scheduler(Duty):
         return bool(self.live.board.store.loops.of(session)) or is_homeless(self.live.board, session)
 
     async def attend(self) -> float | None:
-        await self.live.call(self.live.finish_loading)
+        await self.live.loaded()
         pause, homeless, overdue = await self.live.call(self._round)
         try:
             for session in homeless:

@@ -22,6 +22,7 @@ from plugin_server.rules.entries import (
     Refiling,
     Release,
     Report,
+    Round,
     Voiced,
 )
 from plugin_server.rules.loop_entries import Loop, Run
@@ -54,6 +55,7 @@ class Store:
         self.origins = self._ledger("origin", Origin)
         self.loops = self._ledger("loop", Loop)
         self.runs = self._ledger("run", Run)
+        self.rounds = self._ledger("round", Round)
         self.devices = self._ledger("device", Device)
         self.alerted = self._ledger("alerted", Alerted)
         self.first_run = time.time()

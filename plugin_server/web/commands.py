@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from plugin_server.web import inbox_commands as inbox
 from plugin_server.web import outbox_commands as outbox
+from plugin_server.web import panel_commands as panel
 from plugin_server.web import session_commands as session
 from plugin_server.web import task_commands as task
 from plugin_server.web import topic_commands as topic
@@ -45,6 +46,14 @@ class Request(BaseModel):
         | task.AskDesk
         | task.PrepareAlerts
         | task.SetAlerts
+        | panel.ShowPulls
+        | panel.ShowReview
+        | panel.SwitchGate
+        | panel.Merge
+        | panel.Address
+        | panel.ShowOnCall
+        | panel.SettleAlert
+        | panel.StartOnCallWork
         | outbox.Hold
         | outbox.WrapUp
         | outbox.ChangeMessage

@@ -18,6 +18,7 @@ from plugin_server.errors import Refusal
 from plugin_server.local_socket import sole_writer
 from plugin_server.places import Places
 from plugin_server.records.rows import decode_leniently
+from plugin_server.steering import reviewer
 from plugin_server.steering.dispatcher import Task
 from plugin_server.steering.duties import Steering
 
@@ -53,6 +54,12 @@ class LocalDoor:
                     return await self._hook(request)
                 case "dispatch":
                     return {"result": await self._steering.dispatcher.dispatch(parse(request, Task))}
+                case "review_gate":
+                    return {
+                        "result": await reviewer.review(
+                            self._live, self._steering.asides, parse(request, reviewer.Push)
+                        )
+                    }
                 case "recap":
                     await self._live.catch_up_with_git(str(request.get("session") or request.get("agent")))
             await self._live.call(self._live.finish_loading)  # or a topic could be missed

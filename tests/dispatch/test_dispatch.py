@@ -1,4 +1,3 @@
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -6,12 +5,7 @@ import pytest
 from plugin_server.dispatch import worktrees
 from plugin_server.dispatch.brief import checked_title, first_message
 from plugin_server.errors import Refusal
-from tests.scratch import cockpit
-
-
-def sh(folder, command):
-    identity = 'git() { command git -c user.name=A -c user.email=a@example.com "$@"; }; '
-    return subprocess.run(identity + command, shell=True, cwd=folder, check=True, capture_output=True, text=True).stdout
+from tests.scratch import cockpit, sh
 
 
 @pytest.fixture

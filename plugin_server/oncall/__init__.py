@@ -1,0 +1,1 @@
+"""Alerts, from PagerDuty and from Alertmanager."""

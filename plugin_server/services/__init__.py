@@ -1,0 +1,1 @@
+"""What calls to forges and pagers have in common."""
