@@ -6,7 +6,7 @@ SDK_CLAUDE = $(firstword $(wildcard $(CURDIR)/$(HOST_MODULES)/@anthropic-ai/clau
 CLOUDCLI := $(shell command -v cloudcli)
 PRIVATE_CLOUDCLI := e2e/host/private/dist-server/server/modules/cli/cli.js
 
-.PHONY: run demo test check build screenshots bench
+.PHONY: run demo test check build screenshots bench services
 
 run: build $(if $(CLOUDCLI),,$(PRIVATE_CLOUDCLI))
 	$(BIN)/cockpit install
@@ -14,9 +14,10 @@ run: build $(if $(CLOUDCLI),,$(PRIVATE_CLOUDCLI))
 		$(if $(CLOUDCLI),"$(CLOUDCLI)",node $(PRIVATE_CLOUDCLI))
 
 demo: build $(HOST_MODULES)/.installed
+	-$(MAKE) --silent services
 	$(BIN)/python -m e2e.demo
 
-test: check .venv/.browser $(HOST_MODULES)/.installed
+test: check services .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/pytest -n 2
 
 check: build .venv/.dev
@@ -27,11 +28,14 @@ check: build .venv/.dev
 	npx tsc
 	npx tsc --project inject/alerts/worker
 
-screenshots: build .venv/.browser $(HOST_MODULES)/.installed
+screenshots: build services .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/python -m e2e.screenshots
 
-bench: build .venv/.browser $(HOST_MODULES)/.installed
+bench: build services .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/python -m e2e.bench $(BENCH)
+
+services:
+	e2e/host/install-services
 
 build: .venv/.installed node_modules/.installed
 	npm run --silent build

@@ -7,8 +7,10 @@ import signal
 import threading
 import time
 
+from e2e.rig.gitea import Gitea
 from e2e.rig.lab import ACCOUNT, Lab
 from e2e.rig.model import WITH_WORKFLOWS, agent, bash, call, fail, question, say, steps, workflow
+from e2e.rig.pagers import Alertmanager
 
 BRIEF = """Goal: Check the table of rates.
 Context: It is in the books repository.
@@ -90,6 +92,34 @@ def populate(lab):
     return sessions
 
 
+def fill_panels(lab):
+    alertmanager, gitea = Alertmanager(lab), Gitea(lab).publish("shop")
+    alertmanager.fire(
+        ("PaymentErrors", "critical", "checkout", "5 % of card payments fail"),
+        ("SlowSearch", "warning", "search", "p95 is above 800 ms"),
+        ("BackupLate", "warning", "backups", "no snapshot for 26 hours"),
+    )
+    coupons = gitea.open_pull("Round coupons once", "coupons", "coupons")
+    gitea.review(
+        coupons,
+        "REQUEST_CHANGES",
+        "One thing left.",
+        coupons="This rounds half-cents up.\n```suggestion\nround_half_even\n```",
+    )
+    gitea.check(coupons, "unit tests", "failure")
+    gitea.review(synonyms := gitea.open_pull("Add search synonyms", "synonyms", "synonyms"), "APPROVED")
+    gitea.check(synonyms, "unit tests", "success")
+    gitea.open_pull("Drop the old basket", "basket", "basket")
+    lab.run("sh", "-c", "git fetch -q && git worktree add -q ../coupons coupons", cwd=lab.repo())
+    found = [
+        {"path": "coupons", "line": 1, "text": "Half-cents may round differently."},
+        {"path": "job.sh", "text": "No test covers a zero total."},
+    ]
+    round_ = lab.write("round.json", {"confidence": "high", "effort": "low", "findings": found})
+    lab.cockpit("review", "record", round_, cwd=lab.home / "work/coupons")
+    lab.config.write_text(lab.config.read_text() + gitea.settings + alertmanager.settings)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=3002)
@@ -98,6 +128,10 @@ def main():
     with contextlib.suppress(KeyboardInterrupt), Lab(port) as lab:
         print("Starting CloudCLI and a dozen sessions...", flush=True)
         populate(lab.install().start().await_plugin())
+        try:
+            fill_panels(lab)
+        except FileNotFoundError as error:
+            print(f"The panels stay empty. {error}", flush=True)
         print(
             f"Open {lab.url} and sign in as {ACCOUNT['username']} / {ACCOUNT['password']}. Ctrl-C ends it.", flush=True
         )

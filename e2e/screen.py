@@ -16,6 +16,7 @@ class Screen:
         self.composer = page.locator("[data-slot=prompt-input-textarea]")
         self.inbox = page.locator('[data-cockpit="inbox"]')
         self.sidecar = page.locator('[data-cockpit="sidecar"]')
+        self.panel = page.locator('[data-cockpit="panel"]')
         self.badge = page.locator('[data-cockpit="badge"]')
         self.sheet = page.locator("[data-cockpit] dialog")
 
@@ -61,6 +62,15 @@ class Screen:
         if self.is_phone:
             self.button("Sidecar")
         return self.sidecar
+
+    def show_panel(self, name):
+        handle = self.page.get_by_role("button", name="Sidecar", exact=True)
+        tabs = self.page.get_by_role("navigation", name="Panels")
+        expect(handle.or_(tabs).first).to_be_visible()
+        if not tabs.is_visible():
+            self.press(handle)
+        self.button(name, tabs)
+        return self.panel
 
     def section(self, name):
         return self.sidebar.get_by_role("region", name=name, exact=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from e2e.demo import populate
+from e2e.demo import fill_panels, populate
 from e2e.rig import browser
 from e2e.rig.lab import CHECKOUT, Lab
 from e2e.screen import Screen
@@ -18,6 +18,9 @@ PUBLISHED = {
     "sidecar-phone-light",
     "agents-phone-dark",
     "loop-desktop-dark",
+    "prs-phone-light",
+    "review-phone-dark",
+    "oncall-phone-light",
 }
 
 
@@ -43,6 +46,15 @@ def scenes(screen, sessions):
     yield "loop"
     screen.button("Edit settings", screen.show_sidecar())
     yield "loop-form"
+    screen.choose("Cancel")
+    screen.show_panel("On call").get_by_text("PaymentErrors").wait_for()
+    yield "oncall"
+    pull = screen.show_panel("My PRs").get_by_text("Round coupons once")
+    pull.wait_for()
+    yield "prs"
+    screen.press(pull)
+    screen.panel.get_by_text("Local warnings").wait_for()
+    yield "review"
 
 
 def main():
@@ -51,6 +63,7 @@ def main():
     everything = parser.parse_args().all
     with Lab() as lab, sync_playwright() as playwright:
         sessions = populate(lab.install().start().await_plugin())
+        fill_panels(lab)
         chromium = playwright.chromium.launch(**browser.launch_options())
         for form, theme in ((form, theme) for form in FORMS for theme in ("light", "dark")):
             lab.api("PATCH", "/api/user/preferences", {"theme": theme})

@@ -59,5 +59,5 @@ def test_a_bad_request_is_told_why(lab):
         return reply["error"]
 
     assert "no longer exists" in error_for({"do": "archive", "session": "../../etc"})
-    assert error_for({"do": "move", "session": "s", "topic": "a]b"}).startswith("Topic: use up to 60")
+    assert error_for({"do": "move", "sessions": ["s"], "topic": "a]b"}).startswith("A topic has 1 to 60")
     assert "does not match" in error_for({"do": "launch"})

@@ -110,7 +110,9 @@ def test_uninstall_restores_the_page_and_keeps_the_data(lab, visit):
     screen.is_without_cockpit()
     until(lambda: has_ended(server))
     assert lab.page.read_bytes() == STOCK_PAGE.read_bytes()
-    assert sorted(path.name for path in (lab.home / ".cloudcli-cockpit").iterdir()) == ["hosts.json", "store.db"]
+    kept = {path.name for path in (lab.home / ".cloudcli-cockpit").iterdir()}
+    assert kept == {"config.toml", "hosts.json", "jobs", "store.db"}
+    assert not (lab.home / ".claude/skills/cockpit").exists()
 
 
 def test_a_moved_database_is_found(bare_lab, visit):

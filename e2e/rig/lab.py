@@ -41,6 +41,20 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def program(*names):
+    folders = f"{CHECKOUT}/e2e/host/tools/bin:{os.environ['PATH']}"
+    if found := next(filter(None, (shutil.which(name, path=folders) for name in names)), None):
+        return found
+    raise FileNotFoundError(f"There is no {names[0]}. `make services` installs it.")
+
+
+def call_api(method, url, body=None, authorization=""):
+    headers = {"Authorization": authorization, "Content-Type": "application/json"}
+    data = None if method == "GET" else json.dumps(body or {}).encode()
+    with _direct.open(urllib.request.Request(url, data, headers, method=method)) as response:
+        return json.loads(response.read() or "null")
+
+
 class Lab:
     """`with Lab() as lab:` then `lab.install()` and `lab.start()`."""
 
@@ -230,10 +244,7 @@ class Lab:
         return until(lambda: self.process("plugin_server.web"))
 
     def api(self, method, path, body=None):
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        data = None if method == "GET" else json.dumps(body or {}).encode()
-        with _direct.open(urllib.request.Request(self.url + path, data, headers, method=method)) as response:
-            answer = json.load(response)
+        answer = call_api(method, self.url + path, body, f"Bearer {self.token}")
         return answer.get("data", answer) if isinstance(answer, dict) else answer
 
     def chat(self, prompt, *replies, name=None, repo="shop", **options):

@@ -15,6 +15,7 @@ export const layout: { [Part in keyof Layout]: Signal<Layout[Part]> } = {
   order: signal([]),
   updates: signal([]),
   unowned: signal(0),
+  panels: signal(0),
   pinned: signal({}),
   shown: signal(null),
 };

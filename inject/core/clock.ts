@@ -44,3 +44,8 @@ export function span(from: number | null, to: number | null): string {
 
 export const clockTime = (moment: number): string =>
   new Date(moment * 1000).toLocaleString(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
+
+export function ago(moment: number): string {
+  const since = age(Math.floor(moment / 60));
+  return since === "now" ? "just now" : `${since} ago`;
+}

@@ -98,6 +98,8 @@ export interface Layout {
   order: string[];
   updates: Update[];
   unowned: number;
+  /** Changes when a panel has something new. */
+  panels: number;
   pinned: Record<string, { mode: string; allowed: string[] | null; denied: string[] }>;
   shown: Shown | null;
 }

@@ -4,11 +4,11 @@ import { layout, outage } from "../core/board";
 import { keepClear } from "../host/clearance";
 import { openHostId } from "../host/navigation";
 import { Inbox } from "../inbox";
-import { Sidecar } from "../sidecar";
 import { useEscape } from "../ui/escape";
 import { isSheetOpen } from "../ui/sheet";
 import { useMounted } from "../ui/use-mounted";
-import { closeDockSheet, followWidth, isDocked, isWide, setDocked, sheet } from "./view";
+import { DockTabs } from "./tabs";
+import { closeDockSheet, dockTab, followWidth, isDocked, isWide, reviewedUrl, setDocked, sheet } from "./view";
 
 function start(node: HTMLElement, signal: AbortSignal) {
   const closeFromOutside = ({ target }: Event) => {
@@ -17,6 +17,10 @@ function start(node: HTMLElement, signal: AbortSignal) {
   };
   keepClear(node, signal);
   followWidth(signal);
+  signal.addEventListener(
+    "abort",
+    openHostId.subscribe(() => (reviewedUrl.value = null)),
+  );
   addEventListener("pointerdown", closeFromOutside, { capture: true, signal });
 }
 
@@ -25,20 +29,19 @@ export function Dock() {
   useEscape(ref, closeDockSheet);
   const hasSession = openHostId.value !== null;
   const wide = isWide.value;
-  const showsSidecar = hasSession && (wide ? isDocked.value : sheet.value === "sidecar");
+  const showsSidecar = wide ? isDocked.value && (hasSession || dockTab.value !== "Session") : sheet.value === "sidecar";
   const showsInbox = wide || sheet.value === "inbox";
   const shape = wide ? (showsSidecar ? "docked" : "floating") : showsSidecar || showsInbox ? "sheet" : "shut";
+  const show = () => {
+    if (!hasSession && dockTab.value === "Session") dockTab.value = "My PRs";
+    if (wide) setDocked(true);
+    else toggle("sidecar");
+  };
   return (
     <div ref={ref} data-cockpit="dock" data-shape={shape}>
       <div class="cp-handles">
-        {hasSession && !(wide && showsSidecar) && (
-          <button
-            type="button"
-            class="cp-handle"
-            aria-label="Sidecar"
-            aria-expanded={showsSidecar}
-            onClick={() => (wide ? setDocked(true) : toggle("sidecar"))}
-          >
+        {!(wide && showsSidecar) && (
+          <button type="button" class="cp-handle" aria-label="Sidecar" aria-expanded={showsSidecar} onClick={show}>
             <PanelRightOpen />
           </button>
         )}
@@ -46,7 +49,7 @@ export function Dock() {
       </div>
       <aside class="cp-dock" aria-label="Cockpit">
         <Inbox hidden={!showsInbox} alone={!wide} />
-        {showsSidecar && <Sidecar close={() => (wide ? setDocked(false) : closeDockSheet())} />}
+        {showsSidecar && <DockTabs close={() => (wide ? setDocked(false) : closeDockSheet())} />}
       </aside>
     </div>
   );

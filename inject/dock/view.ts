@@ -34,3 +34,13 @@ export function showItem(id: string): void {
   soughtItem.value = id;
   if (!isWide.peek()) sheet.value = "inbox";
 }
+
+export type DockTab = "Session" | "Review" | "My PRs" | "On call";
+export const dockTab = signal<DockTab>("Session");
+/** The pull request that Review shows instead of the open session's. */
+export const reviewedUrl = signal<string | null>(null);
+
+export function reviewPull(url: string): void {
+  reviewedUrl.value = url;
+  dockTab.value = "Review";
+}

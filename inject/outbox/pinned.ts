@@ -17,6 +17,7 @@ export function withOwnReach(message: Outgoing): Outgoing {
     allowedTools: allowedTools.filter((rule) => reach.allowed?.includes(rule) ?? true),
     disallowedTools: [...disallowedTools, ...reach.denied],
   };
-  const permissionMode = chosenMode(message.sessionId) ?? reach.mode;
+  const mode = chosenMode(message.sessionId) ?? reach.mode;
+  const permissionMode = mode === "default" ? "manual" : mode; // as in plugin_server/rules/reach.py
   return { ...message, options: { ...message.options, permissionMode, toolsSettings, skipPermissions: false } };
 }

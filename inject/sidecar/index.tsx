@@ -1,17 +1,15 @@
 // Where the open session has got to. It draws the server's recap and adds nothing.
 
-import { PanelRightClose } from "lucide-preact";
 import { layout, outage, shownState } from "../core/board";
 import type { Recap } from "../core/recap";
 import { recap } from "../core/shown";
 import { openHostId } from "../host/navigation";
 import { LoopFacts } from "../loop/facts";
 import { Outbox } from "../outbox/strip";
-import { IconButton } from "../ui/button";
 import { Ending } from "./ending";
 import { Asked, LooseEnds, Made, Related, Report, Section, Steps } from "./sections";
 
-export function Sidecar({ close }: { close(): void }) {
+export function Sidecar() {
   const shown = recap.value;
   const isAnswered = layout.shown.value?.hostId === openHostId.value;
   return (
@@ -20,12 +18,14 @@ export function Sidecar({ close }: { close(): void }) {
         <h2 dir="auto" title={shown?.title}>
           {shown?.title} <small>{shown?.topic}</small>
         </h2>
-        <IconButton icon={PanelRightClose} label="Hide the sidecar" onClick={close} />
       </header>
       {shown ? (
         <Body key={shown.id} shown={shown} />
       ) : (
-        <p class="cp-empty">{outage.value || (isAnswered && "This session has no records yet.")}</p>
+        <p class="cp-empty">
+          {outage.value ||
+            (openHostId.value ? isAnswered && "This session has no records yet." : "No session is open.")}
+        </p>
       )}
     </section>
   );

@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleDot, Flag } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { shownState } from "../core/board";
-import { age } from "../core/clock";
+import { ago } from "../core/clock";
 import { request } from "../core/connection";
 import type { Products, Recap } from "../core/recap";
 import { dismiss } from "../sidebar/actions";
@@ -39,9 +39,8 @@ export function Related({ shown: { related } }: { shown: Recap }) {
 
 export function Report({ shown: { report } }: { shown: Recap }) {
   if (!report) return null;
-  const since = age(Math.floor(report.at / 60));
   return (
-    <Section name="Its report" note={since === "now" ? "just now" : `${since} ago`}>
+    <Section name="Its report" note={ago(report.at)}>
       <p dir="auto">{report.doing}</p>
       <p class="cp-note" dir="auto">
         {report.stands}
