@@ -148,6 +148,10 @@ class Live:
         witness.host_edits(self.board, before, changed)
         self.touch(changed)
 
+    @property
+    def is_loading(self) -> bool:
+        return self._first_backlog > 0
+
     def problems(self) -> list[str]:
         found = [source.detail for source in self.board.sources() if not source.ok]
         return [*found, *filter(None, (self._watcher.problem, self.settings.problem, *self.troubles.values()))]

@@ -76,6 +76,7 @@ class LocalDoor:
         return {
             "pid": os.getpid(),
             "sessions": len(live.board.verdicts),
+            "is_loading": live.is_loading,
             "problems": live.problems(),
             "pages": len(live.pages.viewers),
             "missing_anchors": sorted({anchor for viewer in live.pages.viewers for anchor in viewer.missing_anchors}),

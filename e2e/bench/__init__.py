@@ -1,0 +1,1 @@
+"""`make bench`: time Cockpit and its peers. Nothing here passes or fails."""
