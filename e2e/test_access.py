@@ -60,4 +60,4 @@ def test_a_bad_request_is_told_why(lab):
 
     assert "no longer exists" in error_for({"do": "archive", "session": "../../etc"})
     assert error_for({"do": "move", "sessions": ["s"], "topic": "a]b"}).startswith("A topic has 1 to 60")
-    assert "does not match" in error_for({"do": "launch"})
+    assert "no such command" in error_for({"do": "launch"})

@@ -1,5 +1,6 @@
 // The right edge: the inbox above the sidecar on a wide screen, and each behind its own handle on a narrow one.
 import { CircleHelp, Hand, Inbox as InboxIcon, PanelRightOpen } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import { layout, outage } from "../core/board";
 import { keepClear } from "../host/clearance";
 import { openHostId } from "../host/navigation";
@@ -32,6 +33,10 @@ export function Dock() {
   const showsSidecar = wide ? isDocked.value && (hasSession || dockTab.value !== "Session") : sheet.value === "sidecar";
   const showsInbox = wide || sheet.value === "inbox";
   const shape = wide ? (showsSidecar ? "docked" : "floating") : showsSidecar || showsInbox ? "sheet" : "shut";
+  useLayoutEffect(() => {
+    document.documentElement.toggleAttribute("data-cockpit-docked", shape === "docked");
+    return () => document.documentElement.removeAttribute("data-cockpit-docked");
+  }, [shape]);
   const show = () => {
     if (!hasSession && dockTab.value === "Session") dockTab.value = "My PRs";
     if (wide) setDocked(true);

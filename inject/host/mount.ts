@@ -24,7 +24,7 @@ export function keepBeside(
 /** Each rule that hides something depends on the guest that replaces it, so a failure leaves the host whole. */
 const HOST_RULES = `
   ${listBehind('[data-cockpit="sidebar"][data-list="topics"]')} { display: none; }
-  body:has([data-cockpit="dock"][data-shape="docked"]) :is(${HOST.shell}, ${HOST.quickSettingsHandle}) {
+  html[data-cockpit-docked] :is(${HOST.shell}, ${HOST.quickSettingsHandle}) {
     right: var(--cp-dock-width);
   }
   [data-cockpit="loop-bar"]:has(> *) + ${HOST.messages} { background: hsl(var(--cp-violet) / 0.06); }

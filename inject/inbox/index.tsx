@@ -9,7 +9,7 @@ import { useMounted } from "../ui/use-mounted";
 import { Card, unfinished } from "./card";
 import { Updates } from "./updates";
 
-const PART = 20;
+const PART = 8;
 const hold = new Hold();
 
 interface InboxProps {
@@ -41,7 +41,7 @@ export function Inbox({ hidden, alone }: InboxProps) {
           <Card key={id} id={id} isOpen={live.includes(id)} />
         ))}
         {ids.length > limit.value && (
-          <button type="button" class="cp-more" onClick={() => (limit.value += PART)}>
+          <button type="button" class="cp-more" onClick={() => (limit.value += 3 * PART)}>
             Show more
           </button>
         )}

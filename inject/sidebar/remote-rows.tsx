@@ -3,6 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 import { epoch, layout, rows } from "../core/board";
 import { request } from "../core/connection";
 import type { Row, RowPage } from "../core/protocol";
+import { Bundles } from "./bundles";
+import { useRowsDrawn } from "./by-parts";
 import { useHeld } from "./hold";
 import { SessionRow } from "./row";
 
@@ -31,15 +33,15 @@ export function RemoteRows({ command, once, whenEmpty }: RemoteRowsProps) {
     };
   }, [asked, ...changes]);
   const page = useHeld(answer?.page, answer?.page && answer.to);
+  const drawn = useRowsDrawn(page?.rows.length ?? 0, JSON.stringify(command));
   if (!page) return <p class="cp-empty">{answer?.error ?? "Looking…"}</p>;
   const latest = new Map(answer?.page?.rows.map((row) => [row.id, row]));
   return (
     <>
-      <ul>
-        {page.rows.map((row) => (
-          <FoundRow key={row.id} found={latest.get(row.id) ?? row} gone={!latest.has(row.id)} />
-        ))}
-      </ul>
+      <Bundles
+        entries={page.rows.slice(0, drawn)}
+        row={(row) => <FoundRow key={row.id} found={latest.get(row.id) ?? row} gone={!latest.has(row.id)} />}
+      />
       {!page.total && <p class="cp-empty">{whenEmpty}</p>}
       {page.total > page.rows.length && (
         <button type="button" class="cp-more" onClick={() => setLimit(limit + PART)}>

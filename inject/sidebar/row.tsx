@@ -1,4 +1,3 @@
-import { Ellipsis } from "lucide-preact";
 import { layout, outage, rows, shownState } from "../core/board";
 import { age } from "../core/clock";
 import type { Row } from "../core/protocol";
@@ -49,6 +48,7 @@ export function SessionRow({ row, withTopic, gone }: RowProps) {
       data-state={state}
       data-tone={state}
       data-unread={row.unread || undefined}
+      data-open={isOpen || undefined}
       inert={gone}
       style={partWay ? { "--cp-progress": row.done / row.total } : undefined}
     >
@@ -78,9 +78,7 @@ export function SessionRow({ row, withTopic, gone }: RowProps) {
         class="cp-icon-button cp-row-more"
         aria-label={`Actions for ${row.title}`}
         onClick={(event) => openRowMenu(row, event.currentTarget)}
-      >
-        <Ellipsis />
-      </button>
+      />
       {state === "working" && <span class="cp-glint" />}
     </li>
   );

@@ -2,6 +2,8 @@ import { layout, rows } from "../core/board";
 import type { Section } from "../core/protocol";
 import { Fold } from "../ui/fold";
 import { openSheet } from "../ui/sheet";
+import { Bundles } from "./bundles";
+import { useRowsDrawn } from "./by-parts";
 import { openFileMany } from "./file-many";
 import { useHeld } from "./hold";
 import { TopicPicker } from "./move";
@@ -19,9 +21,15 @@ export function Topics() {
   const held = useHeld({ sections: live, earlier, archived }, live.length ? group : 0);
   const placed = new Set(held.sections.flatMap(({ ids }) => ids));
   const arrivals = live.flatMap(({ ids }) => ids.filter((id) => !placed.has(id)));
+  let left = useRowsDrawn(placed.size, group);
+  const drawn = held.sections.flatMap((section) => {
+    const ids = section.ids.slice(0, Math.max(0, left));
+    left -= section.ids.length;
+    return ids.length ? { ...section, ids } : [];
+  });
   return (
     <>
-      {held.sections.map((section) => (
+      {drawn.map((section) => (
         <Topic key={section.loops ? 0 : (section.topic ?? "")} {...section} />
       ))}
       {!held.sections.length && layout.loading.value === null && !layout.problems.value.length && (
@@ -66,11 +74,7 @@ function Topic({ topic, ids, loops }: Section) {
           {name}
         </button>
       </h2>
-      <ul>
-        {ids.map((id) => (
-          <LiveRow key={id} id={id} withTopic={loops} />
-        ))}
-      </ul>
+      <Bundles entries={ids} row={(id) => <LiveRow key={id} id={id} withTopic={loops} />} />
     </section>
   );
 }

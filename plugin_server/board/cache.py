@@ -6,14 +6,8 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-import msgspec
-
 from plugin_server import records
 from plugin_server.places import Places
-from plugin_server.records.facts import SessionRecords
-
-_decode = msgspec.msgpack.Decoder(SessionRecords).decode
-_encode = msgspec.msgpack.Encoder().encode
 
 
 def _reader_version() -> int:
@@ -28,24 +22,25 @@ class Cache:
         self._places = places
         self._version = _reader_version()
 
-    def load(self) -> dict[str, SessionRecords]:
+    def load(self) -> dict[str, tuple[str, bytes]]:
+        """Each session's path and packed records."""
         try:
             with contextlib.closing(self._open()) as db:
-                rows = db.execute("SELECT id, records FROM sessions WHERE version = ?", (self._version,))
-                return {session: _decode(blob) for session, blob in rows}
+                rows = db.execute("SELECT id, path, records, sum FROM packed WHERE version = ?", (self._version,))
+                return {session: (path, blob) for session, path, blob, own in rows if zlib.crc32(blob) == own}
         except (OSError, sqlite3.OperationalError):
             return {}
-        except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError, TypeError):
+        except (sqlite3.DatabaseError, TypeError):
             self._discard()
             return {}
 
-    def save(self, changed: Iterable[SessionRecords], gone: Iterable[str]) -> None:
+    def save(self, changed: Iterable[tuple[str, str, bytes]], gone: Iterable[str]) -> None:
         try:
             with contextlib.closing(self._open()) as db, db:
-                db.execute("DELETE FROM sessions WHERE version != ?", (self._version,))
-                db.executemany("DELETE FROM sessions WHERE id = ?", ((session,) for session in gone))
-                rows = ((each.id, self._version, _encode(each)) for each in changed)
-                db.executemany("REPLACE INTO sessions VALUES (?, ?, ?)", rows)
+                db.execute("DELETE FROM packed WHERE version != ?", (self._version,))
+                db.executemany("DELETE FROM packed WHERE id = ?", ((session,) for session in gone))
+                rows = ((session, self._version, path, blob, zlib.crc32(blob)) for session, path, blob in changed)
+                db.executemany("REPLACE INTO packed VALUES (?, ?, ?, ?, ?)", rows)
         except (OSError, sqlite3.OperationalError):
             pass
         except sqlite3.DatabaseError:
@@ -56,7 +51,7 @@ class Cache:
         self._places.cache.parent.mkdir(exist_ok=True)
         db = sqlite3.connect(self._places.cache, timeout=0.2)
         db.execute("PRAGMA synchronous = OFF")
-        db.execute("CREATE TABLE IF NOT EXISTS sessions (id TEXT PRIMARY KEY, version INTEGER, records BLOB)")
+        db.execute("CREATE TABLE IF NOT EXISTS packed (id TEXT PRIMARY KEY, version, path, records, sum)")
         return db
 
     def _discard(self) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from plugin_server.board.cache import Cache
+from plugin_server.board.forks import read_in_forks
+from plugin_server.board.packing import PackedRecords
 from plugin_server.errors import cause_of
 from plugin_server.places import Places
 from plugin_server.records import session as reader
@@ -19,7 +21,8 @@ class Library:
         self._cache = Cache(places)
         self._unsaved: set[str] = set()
         self._sizes: dict[str, int] = {}
-        self.sessions = self._cache.load()
+        self._modified: dict[str, float] = {}
+        self.sessions = PackedRecords(self._cache.load())
         self._unchecked = set(self.sessions)
         self.problem = ""
 
@@ -28,7 +31,7 @@ class Library:
         return session not in self._unchecked
 
     def discover(self) -> tuple[list[str], set[str]]:
-        """The sessions on disk, newest first, and those that are gone from it."""
+        """The sessions to read, newest first, and those that are gone from it."""
         found: dict[str, tuple[float, str]] = {}
         self.problem = ""
         for project in self._entries(str(self._places.projects)):
@@ -40,12 +43,16 @@ class Library:
                         modified = 0  # reading it reports the cause
                     # A session that moved to another folder can leave a copy behind.
                     found[session] = max((modified, entry.path), found.get(session, (0, "")))
-        gone = self.sessions.keys() - found.keys()
+        gone = self.sessions.paths.keys() - found.keys()
         for session in gone:
             self._drop(session)
         for session, (_, path) in found.items():
             self._adopt(session, path)
-        return sorted(found, key=found.__getitem__, reverse=True), gone
+        # A packed session has long been quiet. If its transcript is as it was, so is the rest.
+        packed = self.sessions.paths.keys() - self.sessions.unpacked.keys() - self._unchecked
+        due = [each for each in found if each not in packed or found[each][0] != self._modified.get(each)]
+        self._modified = {session: modified for session, (modified, _) in found.items()}
+        return sorted(due, key=found.__getitem__, reverse=True), gone
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -57,7 +64,7 @@ class Library:
             return []
 
     def _adopt(self, session: str, path: str) -> None:
-        if session not in self.sessions or self.sessions[session].path != path:
+        if self.sessions.paths.get(session) != path:
             self.sessions[session] = SessionRecords(session, path, Transcript())
 
     def _drop(self, session: str) -> None:
@@ -84,14 +91,16 @@ class Library:
     def read_all(self, sessions: list[str]) -> None:
         """For a process without threads: a large backlog is shared among forks."""
         unread = [self.sessions[each] for each in sessions if not self.sessions[each].cursors]
+        done: set[str] = set()
         if sum(self._sizes.get(each.id, 0) for each in unread) > PARALLEL_FROM:
-            from plugin_server.board.forks import in_forks
-
-            for records in in_forks(partial(_read_whole, self._places), unread):
+            unread.sort(key=lambda each: -self._sizes.get(each.id, 0))
+            for records in read_in_forks(partial(_read_whole, self._places), unread):
                 self.sessions[records.id] = records
-                self._unsaved.add(records.id)
+                done.add(records.id)
+            self._unsaved |= done
         for session in sessions:
-            self.read(session)
+            if session not in done:
+                self.read(session)
 
     def notice(self, paths: Iterable[str]) -> set[str]:
         """Read the files behind these events. Gives the sessions that changed."""
@@ -128,7 +137,11 @@ class Library:
 
     def save(self) -> None:
         if self._unsaved:
-            changed = [self.sessions[each] for each in self._unsaved if each in self.sessions]
+            changed = (
+                (each, self.sessions.paths[each], self.sessions.blob(each))
+                for each in self._unsaved
+                if each in self.sessions
+            )
             self._cache.save(changed, self._unsaved - self.sessions.keys())
             self._unsaved = set()
 
@@ -139,6 +152,5 @@ def _session_named(file_name: str) -> str | None:
     return file_name.removesuffix(".jsonl") if is_session and file_name.isprintable() else None
 
 
-def _read_whole(places: Places, records: SessionRecords) -> SessionRecords:
+def _read_whole(places: Places, records: SessionRecords) -> None:
     reader.refresh(records, reader.files_of(records, places), places)
-    return records

@@ -250,6 +250,7 @@ class Live:
         if now >= self._save_at and not self._backlog:
             self._save_at = now + SAVE_EVERY
             self.board.library.save()
+            self._pack(list(self.board.library.sessions.unpacked))
         if (clock := time.time()) >= self._recheck_at:
             deadlines = {each.id: each.recheck_at for each in self.board.verdicts.values() if each.recheck_at}
             self.touch(session for session, deadline in deadlines.items() if deadline <= clock)
@@ -274,6 +275,8 @@ class Live:
             session = self._backlog.popleft()
             if self.board.library.read(session) or session not in self.board.verdicts:
                 self._stale.add(session)
+            else:
+                self._pack([session])
         if not self._backlog:
             self._first_backlog = 0
 
@@ -289,10 +292,16 @@ class Live:
         self._regroup = False
         for listener in self.listeners if stale else ():
             listener(stale)
+        self._pack(stale)
+
+    def _pack(self, sessions: Iterable[str]) -> None:
+        for session in sessions:
+            if (verdict := self.board.verdicts.get(session)) and (verdict.earlier or verdict.archived):
+                self.board.library.sessions.pack(session)
 
     def _judge(self, sessions: set[str]) -> None:
         board = self.board
-        board.checkouts.note(board.library.sessions[each] for each in sessions & board.library.sessions.keys())
+        board.checkouts.note(board.library.sessions[each] for each in sessions if each in board.library.sessions)
         for session in sessions:
             for review in self.reviews:
                 review(board, session)

@@ -5,7 +5,6 @@ import json
 import unicodedata
 from typing import Any, Literal
 
-from markdown_it import MarkdownIt
 from msgspec import Struct
 
 from plugin_server.records.calls import PLAN_TOOL, QUESTION_TOOL
@@ -15,8 +14,6 @@ from plugin_server.records.rows import decode
 LARGEST = 256 * 2**10  # bytes of input; the session itself shows a larger one
 MOST_COMPARED = 2000  # lines
 _CONTROLS = ("Cc", "Cf", "Zl", "Zp")
-# A link can say one thing and lead to another, and an image would be fetched.
-_MARKDOWN = MarkdownIt("js-default", {"maxNesting": 20}).disable(["link", "image", "autolink", "reference"])
 
 
 class Part(Struct):
@@ -55,8 +52,16 @@ def view_of(call: Call, cwd: str) -> View | None:
         asked = decode(call.input, _Questions)
         return View(questions=asked.questions) if asked and asked.questions else None
     if call.tool == PLAN_TOOL:
-        return View(html=_MARKDOWN.render(fields["plan"])) if isinstance(fields.get("plan"), str) else None
+        return View(html=_rendered(fields["plan"])) if isinstance(fields.get("plan"), str) else None
     return View(_parts(call.tool, fields, cwd))
+
+
+def _rendered(plan: str) -> str:
+    """A link can say one thing and lead to another, and an image would be fetched."""
+    from markdown_it import MarkdownIt  # many servers never see a plan
+
+    markdown = MarkdownIt("js-default", {"maxNesting": 20}).disable(["link", "image", "autolink", "reference"])
+    return str(markdown.render(plan))
 
 
 def _parts(tool: str, fields: dict[str, Any], cwd: str) -> list[Part]:

@@ -8,7 +8,6 @@ import click
 from plugin_server.cli.door import ask
 from plugin_server.errors import Refusal
 
-__all__ = ["dispatch"]
 LONGEST_BRIEF = 100_000  # bytes
 
 

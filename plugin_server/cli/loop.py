@@ -11,7 +11,6 @@ import click
 from plugin_server.cli.door import ask
 from plugin_server.records.markup import printable
 
-__all__ = ["loop"]
 _MODES = ("default", "plan", "acceptEdits", "auto", "bypassPermissions")
 _SUGGESTED = (
     click.option("--goal", help="What it is for."),

@@ -1,15 +1,28 @@
 """The `cockpit` command. Each subcommand imports what it needs when it runs, so that none pays for another."""
 
+from importlib import import_module
 from typing import Any
 
 import click
 
-from plugin_server.cli import dispatch, loop, panels, topic, tracker
 from plugin_server.errors import Refusal
 from plugin_server.places import Places
 
+_ELSEWHERE = {"topic": "topic", "dispatch": "dispatch", "loop": "loop"}
+_ELSEWHERE |= dict.fromkeys(("report", "ask", "recap", "job", "release"), "tracker")
+_ELSEWHERE |= dict.fromkeys(("prs", "review", "oncall"), "panels")
+
 
 class _Cockpit(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *_ELSEWHERE])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _ELSEWHERE:
+            return self.commands.get(cmd_name)
+        command: click.Command = getattr(import_module(f"plugin_server.cli.{_ELSEWHERE[cmd_name]}"), cmd_name)
+        return command
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -21,11 +34,6 @@ class _Cockpit(click.Group):
 @click.version_option(package_name="cloudcli-cockpit")
 def main() -> None:
     """See what your Claude Code sessions need, in CloudCLI and here."""
-
-
-for module in (topic, tracker, dispatch, loop, panels):
-    for name in module.__all__:
-        main.add_command(getattr(module, name))
 
 
 @main.command()

@@ -11,7 +11,6 @@ from plugin_server.cli import door
 from plugin_server.errors import Refusal
 from plugin_server.records.markup import one_line, printable
 
-__all__ = ["oncall", "prs", "review"]
 _json = click.option("--json", "as_json", is_flag=True, help="Print the same facts as JSON.")
 
 

@@ -7,7 +7,6 @@ import click
 
 from plugin_server.cli.door import ask
 
-__all__ = ["topic"]
 _force = click.option("--force", is_flag=True, help="Create the topic although it is close to another.")
 
 

@@ -10,7 +10,6 @@ from plugin_server.cli import door
 from plugin_server.errors import Refusal
 from plugin_server.places import Places
 
-__all__ = ["ask", "job", "recap", "release", "report"]
 LOOK_EVERY = 0.25  # seconds
 _option = click.option("--option", multiple=True, help="An answer that takes one tap. Repeat it for more.")
 

@@ -6,8 +6,6 @@ import shutil
 import stat
 from pathlib import Path
 
-from bs4 import BeautifulSoup, Tag
-
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.host.location import BUILT
 from plugin_server.places import replace_file
@@ -23,6 +21,8 @@ def loader() -> bytes:
 
 
 def with_loader(html: bytes, script: bytes) -> bytes:
+    from bs4 import BeautifulSoup, Tag  # most starts find the loader in place
+
     html = _LOADER.sub(b"", html)
     # Latin-1 makes the parser's positions equal to byte offsets, whatever the real encoding.
     soup = BeautifulSoup(html.decode("latin-1"), "html.parser")

@@ -1,21 +1,25 @@
 """Read files that another process is writing, without reading anything twice."""
 
+import io
+import itertools
 import os
 import stat
 import time
 import zlib
-from collections.abc import Callable
-from typing import BinaryIO, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
 MAX_LINE = 64 * 2**20
 MAX_FILE = 2 * 2**30
 MAX_DOCUMENT = 16 * 2**20
+BLOCK, LEAP, GLANCE = 2**17, 2**23, 2**15
 SEAM = 256  # bytes before the cursor that must be unchanged for growth to count as an append
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 T = TypeVar("T")
+Lines = Iterator[tuple[bytes, int]]
 
 
 class Unreadable(OSError):
@@ -44,7 +48,7 @@ def open_record(path: str, limit: int) -> tuple[BinaryIO, os.stat_result]:
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # a pipe would otherwise block for ever
     found = os.fstat(descriptor)
     if stat.S_ISREG(found.st_mode) and found.st_size <= limit:
-        return open(descriptor, "rb", buffering=2**18), found
+        return open(descriptor, "rb", buffering=2**13), found
     os.close(descriptor)
     raise Unreadable(f"larger than {limit // 2**20} MB" if stat.S_ISREG(found.st_mode) else "not a regular file")
 
@@ -63,8 +67,43 @@ def read_document(path: str, shape: type[T], retries: int = 4) -> T:
     return read_document(path, shape, retries - 1)
 
 
-def follow(path: str, cursor: Cursor, facts: T, add: Callable[[T, bytes, int], bool]) -> T:
-    """Give each new line and its number to `add`, which says whether it could read it.
+class _WholeLines(io.RawIOBase):
+    """A file up to its last newline, or to a line that is too long, so that C can split it with no check per line."""
+
+    def __init__(self, descriptor: int, offset: int) -> None:
+        self._descriptor, self.offset = descriptor, offset
+        self._sound_to = offset  # a newline is known just before here
+        self.unended = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self.offset == self._sound_to:
+            self._look_ahead()
+        size = os.preadv(self._descriptor, [memoryview(buffer)[: self._sound_to - self.offset]], self.offset)
+        self.offset += size
+        return size
+
+    def _look_ahead(self) -> None:
+        # Mostly the far end of a leap has a newline, and what lies between need not be looked at.
+        size = os.fstat(self._descriptor).st_size
+        reach = min(self.offset + LEAP, size)
+        start = max(self.offset, reach - GLANCE)
+        seen = os.pread(self._descriptor, max(0, reach - start), start)
+        if b"\n" not in seen:
+            start, seen = (
+                self.offset,
+                os.pread(self._descriptor, min(MAX_LINE, size - self.offset), self.offset) if seen else b"",
+            )
+        if end := seen.rfind(b"\n") + 1:
+            self._sound_to = start + end
+        else:
+            self.unended = seen
+
+
+def follow(path: str, cursor: Cursor, facts: T, add: Callable[[T, Lines], bool]) -> T:
+    """Give the new lines, numbered, to `add`. It says whether it could read the last.
 
     Returns `facts`, or fresh ones if the file was replaced, cut or rewritten.
     """
@@ -72,17 +111,14 @@ def follow(path: str, cursor: Cursor, facts: T, add: Callable[[T, bytes, int], b
     with file:
         if found.st_ino != cursor.inode or found.st_size <= cursor.size or _seam(file, cursor.offset) != cursor.seam:
             facts, cursor.offset, cursor.lines = type(facts)(), 0, 0
-        offset, lines = file.seek(cursor.offset), cursor.lines
-        while line := file.readline(MAX_LINE):
-            if line[-1] == 10:
-                lines += 1
-                add(facts, line, lines)
-            elif len(line) == MAX_LINE:
-                raise Unreadable(f"line {lines + 1} is longer than {MAX_LINE // 2**20} MB")
-            elif not add(facts, line, lines + 1):
-                break  # still being written
-            offset += len(line)
-        cursor.offset, cursor.lines, cursor.seam = offset, lines, _seam(file, offset)
+        source, numbers = _WholeLines(file.fileno(), cursor.offset), itertools.count(cursor.lines + 1)
+        add(facts, zip(io.BufferedReader(source, BLOCK), numbers, strict=False))
+        count, unended = next(numbers) - 1, source.unended
+        if len(unended) >= MAX_LINE:
+            raise Unreadable(f"line {count + 1} is longer than {MAX_LINE // 2**20} MB")
+        is_finished = bool(unended) and add(facts, iter([(unended, count + 1)]))
+        offset = source.offset + len(unended) * is_finished
+        cursor.offset, cursor.lines, cursor.seam = offset, count, _seam(file, offset)
         cursor.stamp(found)
     return facts
 

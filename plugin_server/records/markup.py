@@ -34,7 +34,9 @@ def typed_text(blocks: list[str]) -> str:
     """What is left of a message without the context that an editor or the host adds to it."""
     text = "\n".join(blocks).strip()
     start = 0
-    while name := next((name for name in _CONTEXT_TAGS if text.startswith(f"<{name}>", start)), None):
+    while text.startswith("<", start) and (
+        name := next((name for name in _CONTEXT_TAGS if text.startswith(f"<{name}>", start)), None)
+    ):
         end = text.find(f"</{name}>", start)
         if end < 0:
             break
@@ -58,7 +60,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int = 160) -> str:
-    return clip(_SPACE.sub(" ", text[: limit * 4]).strip(), limit)
+    return clip(" ".join(text[: limit * 4].split()), limit)
 
 
 def printable(text: str) -> str:

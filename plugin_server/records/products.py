@@ -1,6 +1,5 @@
 """What a session has made, from its tools' results: a plan, edits, commits, pushes and pull requests."""
 
-import os
 import re
 
 from msgspec import Struct
@@ -59,7 +58,8 @@ def apply(facts: Transcript, call: Call, row: Row, block: Block, mark: Mark) -> 
 
 def _edit(facts: Transcript, call: Call, mark: Mark) -> None:
     asked, edits = input_of(call), facts.made.edits
-    path = os.path.join(facts.cwd, asked.file_path or asked.notebook_path or "")
+    path = asked.file_path or asked.notebook_path or ""
+    path = path if path.startswith("/") else f"{facts.cwd}/{path}"
     if "/.claude/plans/" in path:
         facts.made.planned = mark
     elif "/.claude/projects/" not in path and not path.endswith("/"):  # not Claude Code's own memory
@@ -71,7 +71,8 @@ def _edit(facts: Transcript, call: Call, mark: Mark) -> None:
 
 def _git_command(facts: Transcript, call: Call, row: Row, block: Block, mark: Mark) -> None:
     made = facts.made
-    done = (decode(row.tool_use_result, _Result) or _Result()).git_operation or _GitOperation()
+    result = decode(row.tool_use_result, _Result)
+    done = (result and result.git_operation) or _GitOperation()
     if done.commit or (_COMMITTING.search(call.input) and not row.tool_denial_kind):
         printed = _COMMIT_LINE.search("\n".join(texts_of(block.content)))
         sha, subject = printed.groups() if printed else (done.commit.sha if done.commit else "", "")

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import cache
 from typing import TypeVar
 
 import msgspec
@@ -14,6 +15,9 @@ T = TypeVar("T")
 NOTHING = Raw(b"null")
 # Claude Code cuts long texts by UTF-16 unit, which can leave half an emoji that strict JSON forbids.
 _ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.IGNORECASE)
+
+
+_moment = datetime.fromisoformat
 
 
 class Block(Struct, gc=False):
@@ -84,17 +88,17 @@ class Row(Struct, rename="camel", gc=False):
 
     def mark(self, line: int) -> Mark:
         try:
-            return Mark(line, datetime.fromisoformat(self.timestamp or "").timestamp())
+            return Mark(line, _moment(self.timestamp or "").timestamp())
         except (ValueError, OverflowError):
             return Mark(line)
 
 
-_decode = msgspec.json.Decoder(Row).decode
+decode_sound_row = msgspec.json.Decoder(Row).decode
 
 
 def decode_row(line: bytes) -> Row | None:
     try:
-        return _decode(line)
+        return decode_sound_row(line)
     except UNDECODABLE:
         return decode_leniently(line, Row)
 
@@ -103,10 +107,13 @@ def decode_leniently(line: bytes, shape: type[T]) -> T | None:
     return decode(line, shape) or decode(_ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], line), shape)
 
 
+_decoder_of = cache(msgspec.json.Decoder)
+
+
 def decode(part: Raw | bytes, shape: type[T]) -> T | None:
     """A part of a row in the shape expected, or None where it has another."""
     try:
-        return msgspec.json.decode(part, type=shape)
+        return _decoder_of(shape).decode(part)  # type: ignore[arg-type, no-any-return]
     except UNDECODABLE:
         return None
 

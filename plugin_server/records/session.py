@@ -10,7 +10,7 @@ from plugin_server.records import steps, workflows
 from plugin_server.records.facts import Agent, AgentMeta, Journal, Run, SessionRecords, Transcript
 from plugin_server.records.files import Cursor, Unreadable, follow, read_document
 from plugin_server.records.repos import repo_of
-from plugin_server.records.transcript import add_agent_line, add_session_line
+from plugin_server.records.transcript import add_agent_lines, add_session_lines
 
 SUFFIXES = (".jsonl", ".json", ".js")
 _SIDE_FILE = re.compile(
@@ -100,7 +100,7 @@ def _is_record(records: SessionRecords, path: str) -> bool:
 
 def _read(records: SessionRecords, path: str, cursor: Cursor, found: os.stat_result) -> None:
     if path == records.path:
-        records.transcript = follow(path, cursor, records.transcript, add_session_line)
+        records.transcript = follow(path, cursor, records.transcript, add_session_lines)
         if records.transcript.broken and records.transcript.phase == "none":
             raise Unreadable("no readable conversation")
         return
@@ -111,10 +111,13 @@ def _read(records: SessionRecords, path: str, cursor: Cursor, found: os.stat_res
         records.agents.setdefault(side["agent"], Agent()).meta = read_document(path, AgentMeta)
     elif side["agent"]:
         agent = records.agents.setdefault(side["agent"], Agent())
-        agent.path, agent.transcript = path, follow(path, cursor, agent.transcript or Transcript(), add_agent_line)
+        agent.path, agent.transcript = path, follow(path, cursor, agent.transcript or Transcript(), add_agent_lines)
     elif side["journal"]:
         run = records.runs.setdefault(side["journal"], Run())
-        run.journal_path, run.journal = path, follow(path, cursor, run.journal or Journal(), workflows.add_journal_line)
+        run.journal_path, run.journal = (
+            path,
+            follow(path, cursor, run.journal or Journal(), workflows.add_journal_lines),
+        )
     elif side["script"]:
         records.runs.setdefault(side["script"], Run()).phases = workflows.read_phases(path)
     else:

@@ -2,12 +2,15 @@
 
 from plugin_server.records import markup, products, steps, work
 from plugin_server.records.facts import Call, Mark, Phase, Prompt, Transcript
-from plugin_server.records.rows import Block, Row, decode_row, texts_of
+from plugin_server.records.files import UNDECODABLE, Lines
+from plugin_server.records.rows import Block, Row, decode_leniently, decode_sound_row, texts_of
 
 KEPT_PROMPTS = 8
 PROMPT_LIMIT = 600
 KEPT_ANCHORS = 8
 ROOT = ""  # the parent of a first row
+# Rows that no reader wants, and that make up much of a transcript.
+PASSED_OVER: tuple[bytes, ...] = (b'progress"', b"api-request", b'file-history-snapshot"')
 PERSON = (None, "sdk", "human")
 _AFTER_REPLY: dict[str | None, Phase] = {
     "end_turn": "ended",
@@ -18,40 +21,50 @@ _AFTER_REPLY: dict[str | None, Phase] = {
 }
 
 
-def add_session_line(facts: Transcript, line: bytes, number: int) -> bool:
-    return _add_line(facts, line, number, sidechain=False)
+def add_session_lines(facts: Transcript, lines: Lines) -> bool:
+    return _add_lines(facts, lines, sidechain=False)
 
 
-def add_agent_line(facts: Transcript, line: bytes, number: int) -> bool:
-    return _add_line(facts, line, number, sidechain=True)
+def add_agent_lines(facts: Transcript, lines: Lines) -> bool:
+    return _add_lines(facts, lines, sidechain=True)
 
 
-def _add_line(facts: Transcript, line: bytes, number: int, sidechain: bool) -> bool:
-    row = decode_row(line)
-    if row is None:
-        still_being_written = line.startswith(b"{") and not line.endswith(b"\n")
-        facts.broken |= not still_being_written and not line.isspace()
-        return False
-    if row.is_sidechain and not sidechain:
-        return True
-    if row.cwd and not facts.cwd:
-        facts.cwd = row.cwd
-    if row.uuid:
-        _trace(facts, row, row.uuid)
-    if reader := _READERS.get(row.type):
-        reader(facts, row, number)
+def _add_lines(facts: Transcript, lines: Lines, sidechain: bool) -> bool:
+    """Every row of every transcript passes through this loop, which is why it calls so little."""
+    reader_of, passed_over = _READERS.get, PASSED_OVER
+    for line, number in lines:
+        # Inside a string these quotes would be escaped, and no object that opens earlier has one of these types.
+        if line.startswith(passed_over, line.find(b'"type":"', 0, 800) + 8) and line[-1] == 10:
+            continue
+        row: Row | None
+        try:
+            row = decode_sound_row(line)
+        except UNDECODABLE:
+            if (row := decode_leniently(line, Row)) is None:
+                is_whole = line.endswith(b"\n")
+                facts.broken |= not line.isspace() and (is_whole or not line.startswith(b"{"))
+                if not is_whole:
+                    return False
+                continue
+        if row.is_sidechain and not sidechain:
+            continue
+        if not facts.cwd:
+            facts.cwd = row.cwd or ""
+        kind = row.type
+        # The chain of rows back to the last reply: an edited prompt forks from one of them.
+        if uuid := row.uuid:
+            lineage = facts.lineage
+            if kind == "assistant" or row.subtype == "compact_boundary":
+                facts.lineage = [uuid]
+            elif not lineage or lineage[-1] != row.parent_uuid:
+                facts.lineage = [row.parent_uuid or ROOT, uuid]
+            elif len(lineage) < KEPT_ANCHORS:
+                lineage.append(uuid)
+            else:
+                lineage[-1] = uuid
+        if reader := reader_of(kind):
+            reader(facts, row, number)
     return True
-
-
-def _trace(facts: Transcript, row: Row, uuid: str) -> None:
-    """Keep the chain of rows back to the last reply: an edited prompt forks from one of them."""
-    lineage = facts.lineage
-    if row.type == "assistant" or row.subtype == "compact_boundary":
-        facts.lineage = [uuid]
-    elif not lineage or lineage[-1] != row.parent_uuid:
-        facts.lineage = [row.parent_uuid or ROOT, uuid]
-    else:
-        lineage[KEPT_ANCHORS - 1 :] = [uuid]
 
 
 def _open_turn(facts: Transcript, mark: Mark) -> None:
@@ -94,10 +107,13 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
     if row.message is None or row.is_compact_summary:
         return
     mark, content = row.mark(number), row.message.content
-    if not isinstance(content, str) and (results := [block for block in content if block.type == "tool_result"]):
-        for block in results:
+    results = 0
+    for block in () if isinstance(content, str) else content:
+        if block.type == "tool_result":
             _tool_result(facts, row, block, mark)
-        if any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
+            results += 1
+    if results:
+        if results < len(content) and any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
             _move(facts, "interrupted", mark)
         return
     facts.mode, facts.entrypoint = row.permission_mode or facts.mode, row.entrypoint or facts.entrypoint
@@ -139,12 +155,14 @@ def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:
             steps.apply(facts, call, row, mark)
         elif call.tool in products.TOOLS:
             products.apply(facts, call, row, block, mark)
-    if call is None or call.tool in work.TOOLS:
+    # Bash's is the commonest result by far, and matters there only if the command went to the background.
+    is_plain = call is not None and call.tool == "Bash" and b"backgroundTaskId" not in bytes(row.tool_use_result)
+    if not is_plain and (call is None or call.tool in work.TOOLS):
         work.apply_result(facts, call, row, block, mark)
     if row.tool_ends_turn:
         _move(facts, "ended", mark)
     elif facts.phase in ("none", "open", "closing") and row.tool_call_ended != "end_unknown":
-        _move(facts, "open", mark)
+        facts.phase, facts.last, facts.exited = "open", mark, None
 
 
 def _assistant(facts: Transcript, row: Row, number: int) -> None:
@@ -174,7 +192,10 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
             phase = "open"
         elif block.type != "text" and phase == "closing":
             phase = "open"
-    _move(facts, "open" if facts.calls and phase == "closing" else phase, mark)
+    if phase == "open" or (facts.calls and phase == "closing"):
+        facts.phase, facts.last, facts.exited = "open", mark, None
+    else:
+        _move(facts, phase, mark)
 
 
 def _system(facts: Transcript, row: Row, number: int) -> None:

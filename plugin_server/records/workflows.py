@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from plugin_server.records.facts import Journal, RunAgent
-from plugin_server.records.files import MAX_DOCUMENT, open_record, read_document
+from plugin_server.records.files import MAX_DOCUMENT, Lines, open_record, read_document
 from plugin_server.records.markup import one_line
 from plugin_server.records.rows import decode
 
@@ -27,16 +27,20 @@ class _Summary(Struct):
     status: str = ""
 
 
-def add_journal_line(journal: Journal, line: bytes, number: int) -> bool:
-    entry = decode(line, _Entry)
-    if entry is None:
-        return False
+def add_journal_lines(journal: Journal, lines: Lines) -> bool:
+    entry = None
+    for line, number in lines:
+        if entry := decode(line, _Entry):
+            _add_entry(journal, entry, number)
+    return entry is not None
+
+
+def _add_entry(journal: Journal, entry: _Entry, number: int) -> None:
     key = entry.key or entry.agent_id
     if entry.type == "started":
         journal.agents[key] = RunAgent(entry.agent_id, one_line(entry.label or ""), one_line(entry.phase or ""), number)
     elif entry.type in ("result", "failed") and (agent := journal.agents.get(key)):
         agent.status, agent.line = "completed" if entry.type == "result" else "failed", number
-    return True
 
 
 def read_run_status(path: str) -> str:

@@ -59,7 +59,11 @@ class Asides(Duty):
         return any(each.alive and each.cwd == self._folder for each in self.live.board.registry.processes.values())
 
     def _transcript_folders(self) -> set[str]:
-        own = (each.path for each in self.live.board.library.sessions.values() if each.transcript.cwd == self._folder)
+        own = (
+            each.path
+            for each in self.live.board.library.sessions.unpacked.values()
+            if each.transcript.cwd == self._folder
+        )
         return {folder for path in own if (folder := os.path.dirname(path)).endswith("cloudcli-cockpit-asides")}
 
 

@@ -65,7 +65,7 @@ class Panels:
     def _notice(self, sessions: set[str]) -> None:
         """A push or a new pull request changes what the forge would say."""
         board = self._live.board
-        for session in filter(board.has_live_process, sessions & board.library.sessions.keys()):
+        for session in (each for each in sessions if board.has_live_process(each) and each in board.library.sessions):
             made = board.library.sessions[session].transcript.made
             latest = made.push, [(pr.number, pr.state) for pr in made.prs.values()]
             if self._pushes.get(session, (None, [])) != latest:

@@ -14,7 +14,11 @@ class WrapUp(Duty):
     def concerns(self, session: str) -> bool:
         board = self.live.board
         verdict = board.verdicts.get(session)
-        situation = board.situation(session) if verdict and verdict.state == "ready" else None
+        situation = (
+            board.situation(session)
+            if verdict and verdict.state == "ready" and not (verdict.earlier or verdict.archived)
+            else None
+        )
         if situation is None or not situation.is_wrapping_up or situation.messages:
             return False
         standing = board.standing(session)

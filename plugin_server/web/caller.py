@@ -39,7 +39,8 @@ class Caller:
 
 
 class Command(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", str_strip_whitespace=True)
+    # Each schema is built on its first use; all of them would take 10 MB.
+    model_config = ConfigDict(defer_build=True, alias_generator=to_camel, extra="forbid", str_strip_whitespace=True)
 
     async def run(self, caller: Caller) -> Any:
         raise NotImplementedError

@@ -1,60 +1,50 @@
-"""Every command that a page can send."""
+"""Every command that a page can send: each subclass of `Command` in these modules, by the name in its `do`."""
 
-from pydantic import BaseModel, Field
+from typing import Any, get_args
 
-from plugin_server.web import inbox_commands as inbox
-from plugin_server.web import outbox_commands as outbox
-from plugin_server.web import panel_commands as panel
-from plugin_server.web import session_commands as session
-from plugin_server.web import task_commands as task
-from plugin_server.web import topic_commands as topic
-from plugin_server.web import view_commands as view
+from pydantic import BaseModel, ValidationError
+
+from plugin_server.errors import Refusal
+from plugin_server.web import (
+    inbox_commands,
+    outbox_commands,
+    panel_commands,
+    session_commands,
+    task_commands,
+    topic_commands,
+    view_commands,
+)
+from plugin_server.web.caller import Command
+
+_MODULES = (
+    inbox_commands,
+    outbox_commands,
+    panel_commands,
+    session_commands,
+    task_commands,
+    topic_commands,
+    view_commands,
+)
+COMMANDS: dict[str, type[Command]] = {
+    name: kind
+    for module in _MODULES
+    for kind in vars(module).values()
+    if kind in Command.__subclasses__()
+    for name in get_args(kind.__annotations__["do"])
+}
 
 
 class Request(BaseModel):
-    id: int
+    id: int = 0
     token: str = ""
-    command: (
-        view.Heartbeat
-        | view.Watch
-        | view.Show
-        | view.ListShelf
-        | view.Search
-        | view.SearchConversations
-        | view.ListUnfiled
-        | view.GroupRepo
-        | session.Locate
-        | topic.ListTopics
-        | topic.Rename
-        | topic.Move
-        | topic.RenameTopic
-        | topic.UndoRefiling
-        | session.Archive
-        | session.Restore
-        | session.Delete
-        | session.Fork
-        | session.Dismiss
-        | inbox.Answer
-        | inbox.Retry
-        | inbox.Reply
-        | inbox.DecideRelease
-        | inbox.ClearNews
-        | inbox.Ask
-        | task.NewTask
-        | task.RunSkill
-        | task.RemoveWorktree
-        | task.AskDesk
-        | task.PrepareAlerts
-        | task.SetAlerts
-        | panel.ShowPulls
-        | panel.ShowReview
-        | panel.SwitchGate
-        | panel.Merge
-        | panel.Address
-        | panel.ShowOnCall
-        | panel.SettleAlert
-        | panel.StartOnCallWork
-        | outbox.Hold
-        | outbox.WrapUp
-        | outbox.ChangeMessage
-    ) = Field(discriminator="do")
+    command: dict[str, Any] = {}
+
+    def parsed(self) -> Command:
+        kind = COMMANDS.get(str(self.command.get("do")))
+        if kind is None:
+            raise Refusal("There is no such command.")
+        try:
+            return kind.model_validate(self.command)
+        except ValidationError as error:
+            first = error.errors(include_input=False)[0]
+            raise Refusal(f"{str(first['loc'][-1]).capitalize()}: {first['msg']}") from None

@@ -101,8 +101,8 @@ class _Page:
         while (frame := await self._socket.receive(timeout=SILENCE)).type == WSMsgType.TEXT:
             try:
                 request = Request.model_validate_json(frame.data)
-            except ValidationError as error:
-                self._reply(_id_in(frame.data), error=_explain(error))
+            except ValidationError:
+                self._reply(0, error="That is not a request.")
                 continue
             if request.token and request.token != self._caller.host.token:
                 self._caller.host.token, self._proved_at = Proof(token=request.token).token, -PROOF_LASTS
@@ -117,13 +117,13 @@ class _Page:
 
     async def _answer(self, request: Request) -> None:
         try:
-            self._reply(request.id, result=await request.command.run(self._caller))
+            self._reply(request.id, result=await request.parsed().run(self._caller))
         except Refusal as refusal:
             self._reply(request.id, error=str(refusal))
             if isinstance(refusal, NotSignedIn):
                 self._proved_at = -PROOF_LASTS
         except Exception:
-            log.exception("%s failed", request.command.do)
+            log.exception("%s failed", request.command.get("do"))
             self._reply(request.id, error="Cockpit failed; CloudCLI's log has the details.")
 
     def _reply(self, request_id: int, **outcome: Any) -> None:
@@ -142,20 +142,3 @@ class _Page:
         with contextlib.suppress(ConnectionError):
             while True:
                 await self._socket.send_frame(await self._frames.get(), WSMsgType.TEXT)
-
-
-class _Numbered(BaseModel):
-    id: int
-
-
-def _id_in(frame: str) -> int:
-    try:
-        return _Numbered.model_validate_json(frame).id
-    except ValidationError:
-        return 0
-
-
-def _explain(error: ValidationError) -> str:
-    first = error.errors(include_input=False)[0]
-    field = str(first["loc"][-1]).capitalize() if first["loc"] else "Request"
-    return f"{field}: {first['msg'].removeprefix('Value error, ')}"

@@ -56,8 +56,8 @@ def test_only_appended_lines_are_decoded_also_by_the_next_run(home, monkeypatch)
     for _ in range(50):
         log.turn()
     home.board()
-    decoded, decode = [], transcript.decode_row
-    monkeypatch.setattr(transcript, "decode_row", lambda line: decoded.append(line) or decode(line))
+    decoded, decode = [], transcript.decode_sound_row
+    monkeypatch.setattr(transcript, "decode_sound_row", lambda line: decoded.append(line) or decode(line))
     assert (log.verdict().turn, len(decoded)) == ("ended", 0)
     assert (log.prompt().error().verdict().turn, len(decoded)) == ("failed", 2)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from plugin_server.records.facts import SessionRecords, Transcript
 from plugin_server.records.files import Cursor, follow
-from plugin_server.records.transcript import add_session_line
+from plugin_server.records.transcript import add_session_lines
 from plugin_server.rules.judge import judge
 from plugin_server.rules.situation import Situation
 from tests.scratch import RECORDINGS
@@ -20,7 +20,7 @@ JSON = st.recursive(
 
 
 def read(path):
-    return follow(str(path), Cursor(), Transcript(), add_session_line)
+    return follow(str(path), Cursor(), Transcript(), add_session_lines)
 
 
 @given(st.sampled_from(TRANSCRIPTS), st.lists(st.floats(0, 1), max_size=12))
@@ -31,7 +31,7 @@ def test_reading_in_any_pieces_equals_reading_whole(tmp_path, source, cuts):
     for end in sorted({*(int(cut * len(data)) for cut in cuts), len(data) - 1, len(data)}):
         with path.open("ab") as file:
             written += file.write(data[written:end])
-        facts = follow(str(path), cursor, facts, add_session_line)
+        facts = follow(str(path), cursor, facts, add_session_lines)
     whole = read(source)
     facts.broken = whole.broken  # a piece can end just before a row's opening brace
     assert facts == whole
@@ -51,7 +51,7 @@ def test_fields_of_any_type_still_give_a_verdict(source, data):
         row = json.loads(line)
         if row["type"] in ("user", "assistant") and data.draw(st.booleans()):
             row = _spoil(row, data.draw)
-        add_session_line(facts, json.dumps(row).encode() + b"\n", number)
+        add_session_lines(facts, [(json.dumps(row).encode() + b"\n", number)])
     assert judge(Situation(SessionRecords("s1", "", facts), 0, 0)).turn != "running"
 
 
