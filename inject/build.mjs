@@ -28,5 +28,6 @@ writeFileSync(`${OUT}/app.js`, app);
 writeFileSync(`${OUT}/build-id`, build);
 writeFileSync(`${OUT}/loader.js`, bundle("inject/loader/index.ts", { format: "iife", define: { BUILD } }));
 writeFileSync(`${OUT}/sw.js`, bundle("inject/alerts/worker/index.ts", { format: "iife" }));
+writeFileSync(`${OUT}/start.js`, bundle("inject/loader/start.ts", { define: { BUILD } }));
 // Last, because the launcher restarts the server when this file changes.
 writeFileSync(`${OUT}/tab.js`, bundle("inject/tab/index.tsx", { define: { BUILD, ...styles("styles/tab.css") } }));

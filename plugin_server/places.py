@@ -11,6 +11,7 @@ class Places:
         self.projects = self.claude / "projects"
         self.status_files = self.claude / "sessions"
         self.tasks = self.claude / "tasks"
+        self.codex = self.home / ".codex" / "sessions"
         self.companion = self.claude / "skills" / "cockpit"
         self.state = self.home / ".cloudcli-cockpit"
         self.store = self.state / "store.db"

@@ -12,9 +12,19 @@ export interface Launch {
 const RETRY_MS = 10_000;
 const BOOTED = Symbol.for("cockpit.booted");
 
-export function boot(): void {
-  if (BOOTED in window) return;
-  Object.assign(window, { [BOOTED]: true });
+interface Booted {
+  review(): void;
+  stop(): void;
+}
+
+/** Once for a page, however many ask. */
+export function boot(): Booted {
+  const page: typeof window & { [BOOTED]?: Booted } = window;
+  page[BOOTED] ??= bootOnce();
+  return page[BOOTED];
+}
+
+function bootOnce(): Booted {
   let build = BUILD;
   let running: AbortController | undefined;
   let retry = 0;
@@ -55,4 +65,5 @@ export function boot(): void {
 
   onHostChange(() => review());
   review();
+  return { review, stop };
 }

@@ -8,16 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from plugin_server.board.checkouts import Checkouts
 from plugin_server.board.library import Library
 from plugin_server.board.pull_index import PullIndex
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.host.database import read_listings, read_project_folders
-from plugin_server.host.location import database_path
+from plugin_server.host.location import database_path, what_the_host_lacks
 from plugin_server.places import Places
+from plugin_server.records import codex
 from plugin_server.records.detached import read_detached
-from plugin_server.records.facts import Detached, Process, SessionRecords, Transcript
+from plugin_server.records.facts import Agent, AgentMeta, Detached, Process, SessionRecords, Transcript
 from plugin_server.records.processes import Registry, is_alive, read_registry
 from plugin_server.records.repos import repo_of
 from plugin_server.rules.judge import judge
@@ -39,9 +41,11 @@ class Source(Struct, frozen=True):
 
 
 class Board:
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, recover_store: bool = False) -> None:
         self.places = places
-        self.store = Store(places)
+        self.store = Store(places, recover_store)
+        self.host_lacks = what_the_host_lacks(places)
+        self._subagents: dict[str, set[str]] = defaultdict(set)  # Codex's, by parent
         self.library = Library(places)
         self.checkouts = Checkouts(places.home)
         self.pulls = PullIndex(places.cache.with_name("pulls"))
@@ -123,9 +127,16 @@ class Board:
 
     def situation(self, session: str) -> Situation | None:
         records, listing = self.library.sessions.get(session), self.listings.get(session)
-        if listing and listing.provider != "claude":
+        processes = self._processes.get(session, [])
+        if records and records.provider == "codex" and records.has_conversation:
+            if records.transcript.parent:
+                return None
+            records, processes = self._with_subagents(records)
+        elif listing and listing.provider != "claude":
             repo = repo_of(listing.folder, str(self.places.home))
-            records = SessionRecords(session, str(self.database), Transcript(), repo, modified=listing.updated)
+            records = SessionRecords(
+                session, str(self.database), Transcript(), repo, modified=listing.updated, provider=listing.provider
+            )
         elif records is None or not records.has_conversation:
             records = self._before_its_transcript(session)
         if records is None or records.transcript.cwd == self.asides:
@@ -134,7 +145,7 @@ class Board:
             records,
             now=time.time(),
             first_run=self.store.first_run,
-            processes=self._processes.get(session, []),
+            processes=processes,
             registry_problem=self.registry.problem,
             notes=self.store.notes(session),
             listing=listing,
@@ -150,6 +161,23 @@ class Board:
             runs=self.store.runs.of(session),
             not_the_persons=frozenset(each.line for each in self.store.voiced.of(session)),
         )
+
+    def _with_subagents(self, records: SessionRecords) -> tuple[SessionRecords, list[Process]]:
+        own = [
+            self.library.sessions[each]
+            for each in sorted(self._subagents.get(records.id, ()))
+            if each in self.library.sessions
+        ]
+        agents = {
+            e.id: Agent(
+                e.path, e.transcript, AgentMeta(e.transcript.prompts[-1].text[:160] if e.transcript.prompts else "")
+            )
+            for e in own
+        }
+        writers = (codex.writer_of(each.path) for each in (records, *own) if each.transcript.phase == "open")
+        return replace(records, agents=agents), [
+            Process(pid, records.id, status="busy", alive=True) for pid in writers if pid
+        ]
 
     def _before_its_transcript(self, session: str) -> SessionRecords | None:
         loop, listing = next(iter(self.store.loops.of(session)), None), self.listings.get(session)
@@ -186,6 +214,10 @@ class Board:
             used += [repo_of(folder, str(self.places.home)) for folder in read_project_folders(self.database)]
         return list(dict.fromkeys(used))
 
+    def require_current_host(self) -> None:
+        if self.host_lacks:
+            raise Refusal(self.host_lacks)
+
     def host_id_of(self, session: str) -> str | None:
         return self.listings[session].host_id if session in self.listings else None
 
@@ -195,13 +227,20 @@ class Board:
                 with contextlib.suppress(Refusal):  # the store's failure is shown as a source
                     self.store.rekey(origin.id, lasting)
 
-    def judge(self, sessions: Iterable[str]) -> None:
-        for session in sessions:
+    def judge(self, sessions: Iterable[str]) -> set[str]:
+        """Gives those that it judged, which include the parents of any subagents among them."""
+        judged = set(sessions)
+        for session in list(judged):
+            if (records := self.library.sessions.get(session)) and (parent := records.transcript.parent):
+                self._subagents[parent].add(session)
+                judged.add(parent)
+        for session in judged:
             if situation := self.situation(session):
                 self.verdicts[session] = judge(situation)
             else:
                 self.verdicts.pop(session, None)
                 self.checkouts.forget(session)
+        return judged
 
     def find(self, wanted: str) -> Verdict:
         """The session with this id, CloudCLI id, start of an id, or title."""

@@ -1,5 +1,6 @@
 """What the inbox draws: every reason of every current session, with the buttons that settle it, and the news."""
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -77,6 +78,7 @@ class Inbox:
         self._board = board
         self._items: dict[str, list[Item]] = {}
         self._lists: dict[str, Any] = {"order": [], "updates": [], "unowned": 0}
+        self.lapse = ""  # of the kept token
         self.host_prompts: dict[str, HostPrompts] = {}
 
     def all(self) -> list[Item]:
@@ -97,6 +99,11 @@ class Inbox:
                 self._items[session] = list(self._items_of(verdict))
             elif session == NO_SESSION:
                 self._items[session] = [_lone_release(each) for each in self._lone_releases()]
+                if self.lapse:
+                    since = next((each.at for each in old if each.kind == "sign_in"), time.time())
+                    self._items[session].append(
+                        Item("sign-in", session, None, "Cockpit", None, "sign_in", self.lapse, since, "")
+                    )
             if not verdict or verdict.turn != "waiting":
                 self.host_prompts.pop(session, None)
             new = self._items.get(session, [])
@@ -120,7 +127,11 @@ class Inbox:
     def _items_of(self, verdict: Verdict) -> Iterator[Item]:
         standing = self._board.standing(verdict.id)
         for reason in verdict.reasons:
-            if reason.kind in _ANSWERS:
+            if verdict.provider != "claude":
+                item = self._item(verdict, reason, reason.key or reason.kind)
+                item.actions, item.note = ["dismiss"] * bool(reason.key), "Answer it in the session."
+                yield item
+            elif reason.kind in _ANSWERS:
                 yield from self._prompts(standing, verdict, reason)
             else:
                 yield _settled_by_a_button(standing, self._item(verdict, reason, reason.key or reason.evidence.file))
@@ -227,4 +238,4 @@ def _with_release(item: Item, release: Release) -> Item:
 
 
 def _pressure(item: Item) -> tuple[bool, float, int, float]:
-    return item.deadline is None, item.deadline or 0, MOST_PRESSING_FIRST.index(item.kind), item.at
+    return item.deadline is None, item.deadline or 0, ("sign_in", *MOST_PRESSING_FIRST).index(item.kind), item.at

@@ -1,7 +1,7 @@
 """Every session's records, kept in step with the disk."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from plugin_server.board.cache import Cache
@@ -9,6 +9,7 @@ from plugin_server.board.forks import read_in_forks
 from plugin_server.board.packing import PackedRecords
 from plugin_server.errors import cause_of
 from plugin_server.places import Places
+from plugin_server.records import codex
 from plugin_server.records import session as reader
 from plugin_server.records.facts import SessionRecords, Transcript
 
@@ -34,15 +35,13 @@ class Library:
         """The sessions to read, newest first, and those that are gone from it."""
         found: dict[str, tuple[float, str]] = {}
         self.problem = ""
-        for project in self._entries(str(self._places.projects)):
-            for entry in self._entries(project.path):
-                if session := _session_named(entry.name):
-                    try:
-                        modified, self._sizes[session] = entry.stat().st_mtime, entry.stat().st_size
-                    except OSError:
-                        modified = 0  # reading it reports the cause
-                    # A session that moved to another folder can leave a copy behind.
-                    found[session] = max((modified, entry.path), found.get(session, (0, "")))
+        for session, entry in self._transcripts():
+            try:
+                modified, self._sizes[session] = entry.stat().st_mtime, entry.stat().st_size
+            except OSError:
+                modified = 0  # reading it reports the cause
+            # A session that moved to another folder can leave a copy behind.
+            found[session] = max((modified, entry.path), found.get(session, (0, "")))
         gone = self.sessions.paths.keys() - found.keys()
         for session in gone:
             self._drop(session)
@@ -53,6 +52,14 @@ class Library:
         due = [each for each in found if each not in packed or found[each][0] != self._modified.get(each)]
         self._modified = {session: modified for session, (modified, _) in found.items()}
         return sorted(due, key=found.__getitem__, reverse=True), gone
+
+    def _transcripts(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        for project in self._entries(str(self._places.projects)):
+            yield from ((name, each) for each in self._entries(project.path) if (name := _session_named(each.name)))
+        entries = self._entries(str(self._places.codex))
+        for _ in ("year", "month", "day", "rollout"):
+            yield from ((name, each) for each in entries if (name := codex.session_named(each.name)))
+            entries = [inner for each in entries if each.name.isdecimal() for inner in self._entries(each.path)]
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -65,7 +72,9 @@ class Library:
 
     def _adopt(self, session: str, path: str) -> None:
         if self.sessions.paths.get(session) != path:
-            self.sessions[session] = SessionRecords(session, path, Transcript())
+            self.sessions[session] = SessionRecords(
+                session, path, Transcript(), provider="codex" if path.startswith(f"{self._places.codex}/") else "claude"
+            )
 
     def _drop(self, session: str) -> None:
         del self.sessions[session]
@@ -127,7 +136,8 @@ class Library:
         if (inside := path.removeprefix(f"{self._places.tasks}/")) != path:
             return inside.partition("/")[0], is_file
         parts = path.removeprefix(f"{self._places.projects}/").split("/")
-        if len(parts) == 2 and (session := _session_named(parts[1])):
+        is_rollout = path.startswith(f"{self._places.codex}/")
+        if session := codex.session_named(parts[-1]) if is_rollout else len(parts) == 2 and _session_named(parts[1]):
             if os.path.lexists(path):
                 self._adopt(session, path)
             return session, session in self.sessions and self.sessions[session].path == path

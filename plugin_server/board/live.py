@@ -129,6 +129,15 @@ class Live:
         if library.read(session):
             self.touch([session])
 
+    def take_sign_in(self, problem: str) -> None:
+        """From any thread."""
+
+        def take() -> None:
+            self.troubles["sign-in"] = self.pages.inbox.lapse = problem
+            self.touch([NO_SESSION])
+
+        self.submit(take)
+
     def take_pulls(self, pulls: list[Pull], deployments: list[Deployment]) -> None:
         board, known = self.board, {each.key: each for each in self.board.pulls.deployments}
         board.pulls.deployments = [known.get(each.key, each) for each in deployments]
@@ -170,9 +179,9 @@ class Live:
 
     def _open(self) -> None:
         places = self.places
-        self.board = Board(places)
+        self.board = Board(places, recover_store=True)
         self.pages = Pages(self.board)
-        folders = {places.projects: True, places.tasks: True, places.status_files: False}
+        folders = {places.projects: True, places.tasks: True, places.codex: True, places.status_files: False}
         folders |= {places.state: False, places.jobs: False}
         with contextlib.suppress(OSError):
             places.jobs.mkdir(exist_ok=True)
@@ -305,7 +314,7 @@ class Live:
         for session in sessions:
             for review in self.reviews:
                 review(board, session)
-        board.judge(sessions)
+        sessions |= board.judge(sessions)
         self._open_in_git -= sessions
         for verdict in (board.verdicts[each] for each in sessions if each in board.verdicts):
             self._recheck_at = min(self._recheck_at, verdict.recheck_at or math.inf)

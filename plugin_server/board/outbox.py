@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from plugin_server.board.board import Board
 from plugin_server.errors import Refusal
 from plugin_server.records.facts import Prompt
-from plugin_server.records.transcript import KEPT_PROMPTS
+from plugin_server.records.turns import KEPT_PROMPTS
 from plugin_server.rules import outbox as rules
 from plugin_server.rules.entries import Message, Voiced
 from plugin_server.rules.situation import Situation
@@ -20,6 +20,7 @@ MOST_PER_SESSION = 50
 def post(board: Board, message_id: str, session: str, text: str, **details: Any) -> None:
     """Posting the same id again changes nothing, so that a caller who is unsure can repeat itself."""
     situation, known = board.standing(session).situation, board.store.messages.get(message_id)
+    board.require_current_host()
     if situation.provider != "claude":
         raise Refusal("Cockpit can write only to Claude Code sessions.")
     if known and known.is_under_way:

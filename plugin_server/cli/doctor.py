@@ -41,6 +41,8 @@ def examine(places: Places) -> Iterator[Check]:
     if folder is None or host is None or host_check.result != "ok":
         return
     status = _launcher_status(folder)
+    if lacks := location.what_the_host_lacks(places):
+        yield Check("note", "host", lacks)
     yield from _server(places, status)
     yield _loader(host, status)
 
@@ -112,6 +114,8 @@ def _server(places: Places, status: _LauncherStatus) -> Iterator[Check]:
 
 
 def _loader(host: Host, status: _LauncherStatus) -> Check:
+    if host.loads_plugin_scripts:
+        return Check("ok", "loader", "Not needed: this CloudCLI loads plugins' scripts itself")
     try:
         served = _get(f"{host.url}/")
         if injection.is_injected(served):

@@ -88,6 +88,7 @@ class CreateLoop(_Settings, tag="loop_create", kw_only=True):
     here: bool = False
 
     def run(self, board: Board) -> str:
+        board.require_current_host()
         settings, store = self.changes(), board.store
         if not {"goal", "schedule"} <= settings.keys():
             raise Refusal("A loop needs --goal, and --every or --cron.")

@@ -54,8 +54,12 @@ def add_worker(page: Path) -> None:
 
 
 def restore(page: Path) -> bool:
-    """Says whether there was a loader to remove."""
     shutil.rmtree(page.parent / _WORKER_FOLDER, ignore_errors=True)
+    return remove_loader(page)
+
+
+def remove_loader(page: Path) -> bool:
+    """Says whether there was one."""
     try:
         html, found = _LOADER.subn(b"", page.read_bytes())
         if found:

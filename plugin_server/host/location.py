@@ -1,6 +1,7 @@
 """Where CloudCLI and its plugins are."""
 
 import contextlib
+import re
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,8 @@ from plugin_server.places import Places, replace_file
 from plugin_server.records.files import read_document
 
 PLUGIN = "cockpit"
+NEEDED = (1, 37, 3)
+_REGISTRY = "dist-server/server/modules/plugins/plugin-registry.service.js"
 BUILT = Path(__file__).parent / "built"
 
 
@@ -22,6 +25,13 @@ class Host(msgspec.Struct, rename="camel", frozen=True):
     database: str = ""
 
     @property
+    def loads_plugin_scripts(self) -> bool:
+        """Whether it runs a manifest's `scripts` itself. Its version does not say, since that may come as a patch."""
+        with contextlib.suppress(OSError):
+            return b"manifest.scripts" in Path(self.app_root, _REGISTRY).read_bytes()
+        return False
+
+    @property
     def url(self) -> str:
         address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return f"http://[{address}]:{self.port}" if ":" in address else f"http://{address}:{self.port}"
@@ -33,6 +43,7 @@ class Host(msgspec.Struct, rename="camel", frozen=True):
 
 class _Manifest(msgspec.Struct):
     name: str = ""
+    version: str = ""
 
 
 class _Switch(msgspec.Struct):
@@ -70,6 +81,16 @@ def with_database(host: Host) -> Host:
                 if opened.read(16) == b"SQLite format 3\0":
                     return msgspec.structs.replace(host, database=file.path)
     return host
+
+
+def what_the_host_lacks(places: Places) -> str:
+    """Older ones cannot share a run between two sockets, and keep the person's tool lists in the browser."""
+    for host in known_hosts(places)[-1:]:
+        with contextlib.suppress(OSError):
+            version = read_document(f"{host.app_root}/package.json", _Manifest).version
+            if () < tuple(map(int, re.findall(r"\d+", version)[:3])) < NEEDED:
+                return f"Sending and answering from Cockpit needs CloudCLI 1.37.3, and this is {version}. Use the chat."
+    return ""
 
 
 def database_path(places: Places) -> Path:

@@ -10,11 +10,13 @@ from plugin_server.errors import Refusal
 from plugin_server.host.client import HostClient, NotSignedIn
 from plugin_server.places import Places, replace_file
 
+LAPSED = "Cockpit's sign-in to CloudCLI has lapsed, so nothing is sent. Open CloudCLI to renew it."
 RENEW_EVERY = 6 * 3600  # seconds; a token lasts a week
 
 
 class Login:
-    def __init__(self, places: Places, http: aiohttp.ClientSession, url: str) -> None:
+    def __init__(self, places: Places, http: aiohttp.ClientSession, url: str, tell: Callable[[str], None]) -> None:
+        self._tell = tell
         self._path, self._http, self._url = places.token, http, url
         self._token = ""
         self._has_lapsed = True  # until it is renewed, any page's token is better
@@ -30,11 +32,13 @@ class Login:
 
     def _lapse(self) -> None:
         self._has_lapsed = True
+        self._tell(LAPSED)
 
     def offer(self, token: str) -> None:
         """One that the host has just accepted from a page."""
         if self._has_lapsed:
             self._token, self._has_lapsed = token, False
+            self._tell("")
             self._offered.set()
             for listener in self.listeners:
                 listener()

@@ -40,7 +40,8 @@ def _copy_into(folder: Path) -> None:
     inside = folder / "plugin_server" / "host"
     shutil.copytree(_HERE / "launcher", inside / "launcher", dirs_exist_ok=True)
     (inside / "built").mkdir(exist_ok=True)
-    shutil.copyfile(location.BUILT / "tab.js", inside / "built" / "tab.js")
+    for name in ("start.js", "tab.js"):
+        shutil.copyfile(location.BUILT / name, inside / "built" / name)
     shutil.copyfile(location.BUILT / "manifest.json", folder / "manifest.json")
     (folder / "interpreter").write_text(sys.executable)
 

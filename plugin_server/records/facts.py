@@ -114,6 +114,8 @@ class Transcript(Struct, array_like=True):
     work: dict[str, Work] = {}  # by the id of the call that launched it
     launches: dict[str, str] = {}  # task id to call id
     compactions: int = 0
+    parent: str = ""  # in Codex, where a subagent's rollout is like a session's
+    proposed: Mark | None = None  # a plan that Codex ended its last turn on
     entrypoint: str = ""  # of the last turn
     command: str = ""  # a built-in one since the last turn began
     command_mark: Mark = Mark()
@@ -126,6 +128,7 @@ class Transcript(Struct, array_like=True):
     recap: str = ""  # Claude Code's own, of the last turn
     # Carried between reads, of no use to the rules.
     lineage: list[str] = []
+    damaged: tuple[int, int] = (0, 0)  # the first and the last line of the latest run of them
     early_starts: list[str] = []
     early_ends: dict[str, WorkStatus] = {}
 
@@ -182,6 +185,7 @@ class SessionRecords(Struct, array_like=True):
     cursors: dict[str, Cursor] = {}
     problems: dict[str, str] = {}  # path to why it cannot be read
     modified: float = 0
+    provider: str = "claude"
 
     def all_made(self) -> list[Made]:
         """By the session and by its agents."""

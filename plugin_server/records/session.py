@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from plugin_server.errors import cause_of
 from plugin_server.places import Places
-from plugin_server.records import steps, workflows
+from plugin_server.records import codex, steps, workflows
 from plugin_server.records.facts import Agent, AgentMeta, Journal, Run, SessionRecords, Transcript
 from plugin_server.records.files import Cursor, Unreadable, follow, read_document
 from plugin_server.records.repos import repo_of
 from plugin_server.records.transcript import add_agent_lines, add_session_lines
 
 SUFFIXES = (".jsonl", ".json", ".js")
+_FOLDS = {"claude": add_session_lines, "codex": codex.add_rollout_lines}
 _SIDE_FILE = re.compile(
     r"""(?: subagents/(?:workflows/[^/]+/)?agent-(?!acompact-|aprompt_suggestion-)(?P<agent>[^/.]+)
               (?: \.jsonl | (?P<meta>\.meta\.json) )
@@ -100,7 +101,7 @@ def _is_record(records: SessionRecords, path: str) -> bool:
 
 def _read(records: SessionRecords, path: str, cursor: Cursor, found: os.stat_result) -> None:
     if path == records.path:
-        records.transcript = follow(path, cursor, records.transcript, add_session_lines)
+        records.transcript = follow(path, cursor, records.transcript, _FOLDS[records.provider])
         if records.transcript.broken and records.transcript.phase == "none":
             raise Unreadable("no readable conversation")
         return

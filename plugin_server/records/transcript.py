@@ -1,12 +1,11 @@
 """Fold a transcript's rows, in file order, into facts about its turns."""
 
 from plugin_server.records import markup, products, steps, work
-from plugin_server.records.facts import Call, Mark, Phase, Prompt, Transcript
+from plugin_server.records.facts import Call, Mark, Phase, Transcript
 from plugin_server.records.files import UNDECODABLE, Lines
 from plugin_server.records.rows import Block, Row, decode_leniently, decode_sound_row, texts_of
+from plugin_server.records.turns import PROMPT_LIMIT, add_prompt, move, open_turn, pass_over_damage
 
-KEPT_PROMPTS = 8
-PROMPT_LIMIT = 600
 KEPT_ANCHORS = 8
 ROOT = ""  # the parent of a first row
 # Rows that no reader wants, and that make up much of a transcript.
@@ -41,9 +40,7 @@ def _add_lines(facts: Transcript, lines: Lines, sidechain: bool) -> bool:
             row = decode_sound_row(line)
         except UNDECODABLE:
             if (row := decode_leniently(line, Row)) is None:
-                is_whole = line.endswith(b"\n")
-                facts.broken |= not line.isspace() and (is_whole or not line.startswith(b"{"))
-                if not is_whole:
+                if not pass_over_damage(facts, line, number):
                     return False
                 continue
         if row.is_sidechain and not sidechain:
@@ -67,40 +64,11 @@ def _add_lines(facts: Transcript, lines: Lines, sidechain: bool) -> bool:
     return True
 
 
-def _open_turn(facts: Transcript, mark: Mark) -> None:
-    facts.turns += 1
-    facts.opened = mark
-    facts.calls = {}
-    facts.command = facts.recap = ""
-    _move(facts, "open", mark)
-
-
-def _move(facts: Transcript, phase: Phase, mark: Mark) -> None:
-    facts.phase, facts.last, facts.exited = phase, mark, None
-    if phase not in ("open", "closing"):
-        work.close_foreground(facts, mark, "killed" if phase == "interrupted" else "lost")
-        facts.calls = {}
-
-
-def _add_prompt(facts: Transcript, text: str, mark: Mark, anchors: list[str]) -> None:
-    for index, earlier in enumerate(facts.prompts):
-        if not set(earlier.anchors).isdisjoint(anchors):
-            steps.rewind(facts, earlier)
-            del facts.prompts[index:]
-            break
-    text = markup.clip(text, PROMPT_LIMIT)
-    facts.prompts.append(Prompt(text, mark, anchors, steps.todos(facts)))
-    del facts.prompts[:-KEPT_PROMPTS]
-    facts.first_prompt = facts.first_prompt or text
-    facts.messages += 1
-    facts.missed = []
-
-
 def _person_speaks(facts: Transcript, row: Row, text: str, mark: Mark) -> None:
     work.close_foreground(facts, mark, "lost")
-    _add_prompt(facts, text, mark, facts.lineage[:-1] if row.uuid else [])
+    add_prompt(facts, text, mark, facts.lineage[:-1] if row.uuid else [])
     del facts.lineage[:-1]
-    _open_turn(facts, mark)
+    open_turn(facts, mark)
 
 
 def _user(facts: Transcript, row: Row, number: int) -> None:
@@ -114,7 +82,7 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
             results += 1
     if results:
         if results < len(content) and any(text.startswith(markup.INTERRUPT) for text in texts_of(content)):
-            _move(facts, "interrupted", mark)
+            move(facts, "interrupted", mark)
         return
     facts.mode, facts.entrypoint = row.permission_mode or facts.mode, row.entrypoint or facts.entrypoint
     text = markup.typed_text(texts_of(content))
@@ -125,12 +93,12 @@ def _user(facts: Transcript, row: Row, number: int) -> None:
     if row.queue_transcript_only:
         return
     if automatic:
-        _open_turn(facts, mark)
+        open_turn(facts, mark)
     elif row.is_meta:
         if text.startswith(markup.STOP_HOOK):
-            _move(facts, "open", mark)
+            move(facts, "open", mark)
     elif text.startswith(markup.INTERRUPT) and not row.turn_origin:
-        _move(facts, "interrupted", mark)
+        move(facts, "interrupted", mark)
     elif text.startswith(markup.COMMAND):
         _command(facts, row, text, mark)
     elif row.turn_origin or not text.startswith(markup.NOT_TYPED):
@@ -160,7 +128,7 @@ def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:
     if not is_plain and (call is None or call.tool in work.TOOLS):
         work.apply_result(facts, call, row, block, mark)
     if row.tool_ends_turn:
-        _move(facts, "ended", mark)
+        move(facts, "ended", mark)
     elif facts.phase in ("none", "open", "closing") and row.tool_call_ended != "end_unknown":
         facts.phase, facts.last, facts.exited = "open", mark, None
 
@@ -172,14 +140,14 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
     mark = row.mark(number)
     if row.is_api_error_message:
         facts.error = markup.one_line(" ".join(texts_of(message.content)))
-        _move(facts, "failed", mark)
+        move(facts, "failed", mark)
         return
     if message.model == "<synthetic>":
         return
     facts.model = message.model or facts.model
     if facts.command and facts.phase not in ("open", "closing"):
-        _add_prompt(facts, facts.command, mark, [])
-        _open_turn(facts, mark)
+        add_prompt(facts, facts.command, mark, [])
+        open_turn(facts, mark)
     phase = _AFTER_REPLY.get(message.stop_reason, "open")
     for block in () if isinstance(message.content, str) else message.content:
         if block.type == "tool_use":
@@ -195,14 +163,14 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
     if phase == "open" or (facts.calls and phase == "closing"):
         facts.phase, facts.last, facts.exited = "open", mark, None
     else:
-        _move(facts, phase, mark)
+        move(facts, phase, mark)
 
 
 def _system(facts: Transcript, row: Row, number: int) -> None:
     if row.subtype == "compact_boundary":
         facts.compactions += 1
     elif row.subtype == "turn_duration" and facts.phase in ("open", "closing"):
-        _move(facts, "ended", row.mark(number))
+        move(facts, "ended", row.mark(number))
     elif row.subtype == "stop_hook_summary" and facts.phase == "closing":
         facts.phase = "ended"
     elif row.subtype == "away_summary" or (row.command_run and row.command_run.command == "recap"):
@@ -221,7 +189,7 @@ def _attachment(facts: Transcript, row: Row, number: int) -> None:
     if text.startswith(markup.NOTIFICATION):
         work.notify(facts, text, row.mark(number))
     elif from_person and text and not queued.is_meta:
-        _add_prompt(facts, text, row.mark(number), [])
+        add_prompt(facts, text, row.mark(number), [])
 
 
 def _queue_operation(facts: Transcript, row: Row, number: int) -> None:

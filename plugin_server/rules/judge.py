@@ -82,13 +82,20 @@ def _decide(standing: Standing, reasons: list[Finding], loose_ends: list[Finding
 
 def doubt_of(standing: Standing) -> Decision | None:
     situation, turn = standing.situation, standing.turn
-    if situation.provider != "claude":
+    if (
+        situation.provider != "claude"
+        and situation.records.transcript.phase == "none"
+        and not situation.records.problems
+    ):
         return Decision("no_reader", f"{situation.provider.capitalize()} records are not read", turn.evidence)
     for path, cause in situation.records.problems.items():
         what = "its transcript" if path == situation.records.path else path.rstrip("/").rpartition("/")[2]
         return Decision("unreadable", f"Cannot read {what}: {cause}", Evidence(path))
     if turn.name == "unknown":
         return Decision("unsettled", turn.text, turn.evidence)
+    for job in standing.jobs.all if situation.provider == "codex" else ():
+        if job.status in ("running", "unknown"):
+            return Decision("unsettled", f"No end is recorded for its subagent: {job.label}", job.evidence)
     for launch in standing.jobs.launches:
         if launch.job.status == "unknown" and launch.work.reports_end:
             return Decision("unsettled", situation.registry_problem, launch.job.evidence)

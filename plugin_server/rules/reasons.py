@@ -19,6 +19,12 @@ HELD_TOO_LONG = 300  # seconds
 def waiting(standing: Standing) -> Iterator[Finding]:
     if prompt := standing.prompt:
         yield Finding(prompt.kind, prompt.text, "", prompt.at, prompt.evidence)
+    elif standing.turn.name == "waiting":  # these two are Codex's
+        yield Finding(
+            "question", standing.turn.text, "", standing.situation.records.transcript.last.at, standing.turn.evidence
+        )
+    elif standing.turn.name == "ended" and (plan := standing.situation.records.transcript.proposed):
+        yield Finding("plan", "Approve the plan", key_of("plan", plan), plan.at, standing.turn.evidence)
 
 
 def missed_calls(situation: Situation) -> dict[str, tuple[str, Call]]:

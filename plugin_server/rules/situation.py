@@ -89,7 +89,7 @@ class Situation(Struct):
 
     @property
     def provider(self) -> str:
-        return self.listing.provider if self.listing else "claude"
+        return self.records.provider
 
     @property
     def live(self) -> list[Process]:

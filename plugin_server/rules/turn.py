@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from plugin_server.records.codex import QUESTION_TOOL as CODEX_QUESTION
 from plugin_server.records.facts import Process
 from plugin_server.rules.jobs import CLOCK_SLACK, Jobs
 from plugin_server.rules.prompts import OpenPrompt
@@ -31,6 +32,8 @@ def turn_of(situation: Situation, jobs: Jobs, prompt: OpenPrompt | None) -> Turn
     row = Evidence(situation.records.path, transcript.last.line)
     if prompt:
         return Turn("waiting", prompt.text, prompt.evidence)
+    if situation.provider == "codex":
+        return _of_codex(situation, row)
     busy = next((process for process in situation.live if process.status == "busy"), None)
     if busy and _is_in_a_turn(situation, jobs, busy):
         return Turn("running", "A live process has a turn open", Evidence(busy.path))
@@ -43,6 +46,21 @@ def turn_of(situation: Situation, jobs: Jobs, prompt: OpenPrompt | None) -> Turn
     if owners:
         return _with_owner(situation, max(owners, key=lambda process: process.started), row)
     return _without_owner(situation, row)
+
+
+def _of_codex(situation: Situation, row: Evidence) -> Turn:
+    """It records neither a prompt for approval nor its own exit, and its end causes no event."""
+    transcript = situation.records.transcript
+    again = situation.now + STATUS_LAG if situation.live else None
+    if transcript.phase in _SETTLED:
+        return Turn(*_SETTLED[transcript.phase], row, again)
+    if not situation.live:
+        return Turn("unknown", "No end of its turn is recorded, and no Codex process has it open", row)
+    if any(call.tool == CODEX_QUESTION for call in transcript.calls.values()):
+        return Turn("waiting", "Has a question", row, again)
+    if transcript.calls and transcript.mode != "never":
+        return Turn("unknown", "A call is running, or waits for your approval", row, again)
+    return Turn("running", "A live process has a turn open", row, again)
 
 
 def _is_in_a_turn(situation: Situation, jobs: Jobs, busy: Process) -> bool:

@@ -57,7 +57,12 @@ class Alerts(Duty):
         store, due = board.store, []
         # A reason's item can be absent for a moment, while the host is asked or the board loads.
         store.alerted.remove(
-            *(e for e in store.alerted.all() if e.session in board.verdicts and not board.verdicts[e.session].reasons)
+            *(
+                e
+                for e in store.alerted.all()
+                if (e.session in board.verdicts and not board.verdicts[e.session].reasons)
+                or (e.id.endswith(":sign-in") and not self.live.pages.inbox.lapse)
+            )
         )
         for item, device in ((item, device) for item in items for device in store.devices.all()):
             is_new = not any(each.id == _id(item, device) for each in store.alerted.of(item.session))
@@ -73,7 +78,9 @@ class Alerts(Duty):
 
     async def attend(self) -> float | None:
         due = await self.live.call(self._due)
-        hosts_own = await self.login.client().pushed_events() if any(e[1].has_hosts_push for e in due) else set()
+        hosts_own = (
+            await self.login.client().pushed_events() if any(e[1].has_hosts_push and e[2] for e in due) else set()
+        )
         problem = ""
         for item, device, by_host in due:
             is_double = by_host and device.has_hosts_push and _hosts_event(item) in hosts_own

@@ -51,6 +51,7 @@ class Dispatcher(Duty):
         self._briefing = asyncio.Lock()
 
     async def dispatch(self, task: Task) -> Started:
+        await self.live.call(lambda: self.live.board.require_current_host())
         title = brief.checked_title(task.title, bool(task.agent))
         text, host = brief.first_message(title, task.brief, bool(task.agent)), self.login.client()
         tree, start = await asyncio.to_thread(
@@ -87,6 +88,7 @@ class Dispatcher(Duty):
             return next((each.id for each in own if not verdicts[each.session].archived), None)
 
         async with self._briefing:
+            self.live.board.require_current_host()
             if host_id := await self.live.call(known):
                 return host_id
             host, (folder, tree) = self.login.client(), await asyncio.to_thread(prepare)

@@ -49,6 +49,9 @@ class Prompts(Duty):
         waiting = await self.live.call(self._waiting)
         if not waiting:
             return
+        if self.live.board.host_lacks:  # where a second subscriber takes the stream from the page
+            await self._publish(dict.fromkeys(waiting, HostPrompts(problem=self.live.board.host_lacks)))
+            return
         try:
             async with open_chat(self.login.client()) as chat:
                 await self._follow(chat, waiting)

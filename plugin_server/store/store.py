@@ -35,9 +35,12 @@ _NO_NOTES = Notes()
 
 
 class Store:
-    """Held in memory and written through. One that cannot be opened is left alone: it is empty and refuses writes."""
+    """Held in memory and written through. One that cannot be opened is left alone: it is empty and refuses writes.
 
-    def __init__(self, places: Places) -> None:
+    With `recover`, which is for the server, a damaged one is set aside instead.
+    """
+
+    def __init__(self, places: Places, recover: bool = False) -> None:
         self._path = places.store
         self._db: sqlite3.Connection | None = None
         self._notes: dict[str, Notes] = {}
@@ -60,14 +63,29 @@ class Store:
         self.alerted = self._ledger("alerted", Alerted)
         self.first_run = time.time()
         self.problem = ""
+        self._standing_problem = ""
         try:
             places.make_state()
-            db = sqlite3.connect(self._path, check_same_thread=False)
-            migrate(db)
-            self._load(db)
-            self._db = db
+            self._open(recover)
         except (OSError, sqlite3.Error, DecodeError, Refusal) as error:
             self.problem = f"Cannot open {self._path}: {cause_of(error)}"
+        for aside in places.state.glob(f"{self._path.name}.damaged-*"):
+            self._standing_problem = f"The store was damaged, and is kept as {aside}. Remove that to clear this notice."
+        self.problem = self.problem or self._standing_problem
+
+    def _open(self, recover: bool) -> None:
+        db = sqlite3.connect(self._path, check_same_thread=False)
+        try:
+            migrate(db)
+            self._load(db)
+        except (sqlite3.DatabaseError, DecodeError) as error:
+            db.close()
+            if not recover or isinstance(error, sqlite3.OperationalError):  # locked or full, which is no damage
+                raise
+            self._path.rename(f"{self._path}.damaged-{time.time_ns()}")
+            self._open(recover=False)
+        else:
+            self._db = db
 
     def _ledger(self, kind: str, shape: type[E]) -> Ledger[E]:
         self._ledgers.append(ledger := Ledger(kind, shape, self.together, self.changed.add))
@@ -100,7 +118,7 @@ class Store:
             with self._db:
                 yield self._db
         except Exception as error:
-            if self._db.total_changes != written:
+            if self._db.total_changes != written or isinstance(error, sqlite3.Error):
                 with suppress(sqlite3.Error):
                     self._load(self._db)
             if not isinstance(error, sqlite3.Error):
@@ -109,7 +127,7 @@ class Store:
             raise Refusal(self.problem) from error
         finally:
             self._is_writing = False
-        self.problem = ""
+        self.problem = self._standing_problem
 
     def rekey(self, old: str, new: str) -> None:
         """A session that Cockpit creates gets its id from CloudCLI, and then its lasting one from Claude Code."""

@@ -37,6 +37,7 @@ class Answer(Command):
     feedback: Text = ""
 
     async def run(self, caller: Caller) -> None:
+        caller.live.board.require_current_host()
         host_id = (await listing_of(caller.live, caller.host, self.session)).host_id
         decision: dict[str, Any] = {"allow": self.allow} | ({"message": self.feedback} if self.feedback else {})
         await caller.steering.prompts.answer(caller.host, host_id, self.request, decision, self.answers)

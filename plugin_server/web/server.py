@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import fcntl
 import gzip
 import json
+import os
 import signal
 import sys
+import time
 from pathlib import Path
 
 import aiohttp
@@ -40,6 +43,7 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
         loop.call_soon_threadsafe(ending.put_nowait, 1)
 
     loop.add_reader(sys.stdin, launcher_gone)
+    _become_the_only_server(places)
     location.remember(places, location.with_database(host))
     live = Live(places, board_failed)
     try:
@@ -48,7 +52,7 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
         live.troubles["companion"] = str(refusal)
     async with (
         aiohttp.ClientSession() as http,
-        steer(live, Login(places, http, host.url), http) as steering,
+        steer(live, Login(places, http, host.url, live.take_sign_in), http) as steering,
         local_server(places, host.pid, live, steering),
     ):
         runner = web.AppRunner(make_app(live, steering, http, host), access_log=None, shutdown_timeout=0.2)
@@ -61,6 +65,17 @@ async def serve(places: Places, port: int, folder: Path, host: Host) -> int:
         live.stop()
     _take_leave(places, folder, host, was_told_to=code == 0)
     return code
+
+
+def _become_the_only_server(places: Places) -> None:
+    """The lock lasts as long as this process. One that is on its way out gets a moment to go."""
+    places.make_state()
+    lock = os.open(places.state / "server.lock", os.O_CREAT | os.O_RDWR, 0o600)
+    for _ in range(30):
+        with contextlib.suppress(BlockingIOError):
+            return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.1)
+    sys.exit("Another CloudCLI uses this HOME, and Cockpit runs in that one. Stop one of the two.")
 
 
 def _take_leave(places: Places, folder: Path, host: Host, was_told_to: bool) -> None:
@@ -92,7 +107,9 @@ async def _keep_injected(folder: Path, host: Host) -> None:
 
     def inject() -> str:
         try:
-            if folder.exists():  # `cockpit uninstall` removes the folder first
+            if host.loads_plugin_scripts:
+                injection.remove_loader(host.page)
+            elif folder.exists():  # `cockpit uninstall` removes the folder first
                 injection.inject(host.page)
         except Refusal as refusal:
             return str(refusal)

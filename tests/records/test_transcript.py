@@ -33,7 +33,7 @@ def test_reading_in_any_pieces_equals_reading_whole(tmp_path, source, cuts):
             written += file.write(data[written:end])
         facts = follow(str(path), cursor, facts, add_session_lines)
     whole = read(source)
-    facts.broken = whole.broken  # a piece can end just before a row's opening brace
+    facts.broken, facts.damaged = whole.broken, whole.damaged  # a piece can end just before a row's opening brace
     assert facts == whole
 
 

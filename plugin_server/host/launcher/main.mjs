@@ -22,6 +22,7 @@ const stopping = new AbortController();
 let server;
 let announced = false;
 let marker = "";
+let wasKilled = false; // which says nothing against the next start
 
 /**
  * The tab reads this file through the host, which checks the token, and `cockpit doctor` from the disk.
@@ -87,6 +88,7 @@ async function serve(python, port) {
   const [code, signal] = await once(child, "close").finally(() => {
     server = undefined;
   });
+  wasKilled = signal === "SIGKILL";
   if (code !== 0)
     throw new Error(`The server stopped (${signal ?? `exit ${code}`}). ${lastWords.trim().split("\n").at(-1)}`);
 }
@@ -125,6 +127,7 @@ for (let pause = 100; ; pause = Math.min(pause * 3, LONGEST_PAUSE_MS)) {
       began = Date.now();
       pause = 100;
     }
+    wasKilled = false;
     await once(holder.close(), "close");
     await serve(python, port);
     if (!stopping.signal.aborted) report("starting");
@@ -135,6 +138,6 @@ for (let pause = 100; ; pause = Math.min(pause * 3, LONGEST_PAUSE_MS)) {
   }
   if (stopping.signal.aborted) break;
   if (!holder.listening) holder = await hold(port);
-  if (Date.now() - began > HEALTHY_RUN_MS) pause = 100;
+  if (wasKilled || Date.now() - began > HEALTHY_RUN_MS) pause = 100;
   await sleep(pause);
 }
