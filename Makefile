@@ -4,9 +4,10 @@ BIN := .venv/bin
 HOST_MODULES := e2e/host/node_modules
 SDK_CLAUDE = $(firstword $(wildcard $(CURDIR)/$(HOST_MODULES)/@anthropic-ai/claude-agent-sdk-*/claude))
 CLOUDCLI := $(shell command -v cloudcli)
+OLDER_HOSTS := e2e/host/tools/cloudcli-1.36.3 e2e/host/tools/cloudcli-1.37.2
 PRIVATE_CLOUDCLI := e2e/host/private/dist-server/server/modules/cli/cli.js
 
-.PHONY: run demo test check build screenshots bench services
+.PHONY: run demo test check build screenshots bench services soak
 
 run: build $(if $(CLOUDCLI),,$(PRIVATE_CLOUDCLI))
 	$(BIN)/cockpit install
@@ -17,7 +18,7 @@ demo: build $(HOST_MODULES)/.installed
 	-$(MAKE) --silent services
 	$(BIN)/python -m e2e.demo
 
-test: check services .venv/.browser $(HOST_MODULES)/.installed
+test: check services $(OLDER_HOSTS) .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/pytest -n 2
 
 check: build .venv/.dev
@@ -33,6 +34,9 @@ screenshots: build services .venv/.browser $(HOST_MODULES)/.installed
 
 bench: build services .venv/.browser $(HOST_MODULES)/.installed
 	$(BIN)/python -m e2e.bench $(BENCH)
+
+soak: build $(HOST_MODULES)/.installed
+	$(BIN)/python -m e2e.soak $(SOAK)
 
 services:
 	e2e/host/install-services
@@ -60,6 +64,12 @@ node_modules/.installed: package-lock.json
 $(HOST_MODULES)/.installed: e2e/host/package-lock.json
 	cd e2e/host && npm ci
 	touch $@
+
+# Without their dependencies: they run on those of the current version.
+e2e/host/tools/cloudcli-%:
+	mkdir -p $@.new
+	cd $@.new && tar xzf "$$(npm pack --silent @cloudcli-ai/cloudcli@$*)" --strip-components 1 && rm *.tgz
+	mv $@.new $@
 
 # A copy, because Cockpit edits the page of the CloudCLI it runs in and the tests need one untouched.
 $(PRIVATE_CLOUDCLI): $(HOST_MODULES)/.installed

@@ -15,9 +15,9 @@ def browser_type_launch_args(browser_type_launch_args):
 
 
 @pytest.fixture
-def bare_lab():
+def bare_lab(request):
     """Not started, and without Cockpit."""
-    with Lab() as lab:
+    with Lab(version=getattr(request, "param", None)) as lab:
         yield lab
         assert lab.host is None or "Traceback" not in lab.log(), lab.log()
 

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from e2e.rig.background import run
+from plugin_server.web.commands import COMMANDS
 
 
 def own_url(lab):
@@ -49,6 +50,19 @@ def test_no_data_and_no_action_without_a_valid_token(lab):
 
     assert "A private prompt" in json.dumps(run(converse(f"{url}/ws", {"token": lab.token}, archive, until="reply")))
     assert session.details()["isArchived"]
+
+
+def test_no_command_of_any_kind_is_taken_without_a_valid_token_or_from_another_site(lab):
+    url, stale = f"{own_url(lab)}/ws", lab.token.rpartition(".")[0] + ".AAAA"
+    for name in COMMANDS:
+        request = {"id": 1, "command": {"do": name}}
+        for frames in ([request], [{"token": stale}, request]):
+            assert [frame["type"] for frame in run(converse(url, *frames))] == ["hello", "refused"]
+    with pytest.raises(aiohttp.WSServerHandshakeError):
+        run(converse(f"{lab.url}/plugin-ws/cockpit?token={stale}"))
+    assert [run(status_of(f"{own_url(lab)}/{path}")) for path in ("", "status", "app.js")] == [404, 404, 200]
+    for private in (".cloudcli-cockpit", ".cloudcli-cockpit/server.sock"):
+        assert (lab.home / private).stat().st_mode & 0o077 == 0
 
 
 def test_a_bad_request_is_told_why(lab):

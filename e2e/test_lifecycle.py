@@ -111,7 +111,7 @@ def test_uninstall_restores_the_page_and_keeps_the_data(lab, visit):
     until(lambda: has_ended(server))
     assert lab.page.read_bytes() == STOCK_PAGE.read_bytes()
     kept = {path.name for path in (lab.home / ".cloudcli-cockpit").iterdir()}
-    assert kept == {"config.toml", "hosts.json", "jobs", "store.db"}
+    assert kept == {"config.toml", "hosts.json", "jobs", "server.lock", "store.db"}
     assert not (lab.home / ".claude/skills/cockpit").exists()
 
 

@@ -23,6 +23,7 @@ from plugin_server.places import Places
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 MODULES = CHECKOUT / "e2e/host/node_modules"
+OLDER_HOSTS = {version: CHECKOUT / f"e2e/host/tools/cloudcli-{version}" for version in ("1.36.3", "1.37.2")}
 API_KEY = "made-up-key-for-the-scripted-model"
 ACCOUNT = {"username": "demo", "password": "scratch-password"}
 # `./job.sh GATE [CODE]` ends when the test opens that gate.
@@ -58,7 +59,7 @@ def call_api(method, url, body=None, authorization=""):
 class Lab:
     """`with Lab() as lab:` then `lab.install()` and `lab.start()`."""
 
-    def __init__(self, port=None, **env):
+    def __init__(self, port=None, version=None, **env):
         # Short, because Claude Code and tmux keep sockets in it.
         self.root = Path(tempfile.mkdtemp(prefix="lab-", dir="/tmp")).resolve()
         self.home = self.root / "home"
@@ -66,7 +67,6 @@ class Lab:
         self.page = self.app / "dist/index.html"
         self.claude = str(sorted(MODULES.glob("@anthropic-ai/claude-agent-sdk-*/claude"))[0])
         self.port = port or free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
         self.model = Model()
         self.host = self.socket = None
         self.token = ""
@@ -87,7 +87,7 @@ class Lab:
             "BASH_DEFAULT_TIMEOUT_MS": "3600000",
             "DISABLE_AUTOUPDATER": "1",
         } | env
-        shutil.copytree(MODULES / "@cloudcli-ai/cloudcli", self.app)
+        shutil.copytree(OLDER_HOSTS[version] if version else MODULES / "@cloudcli-ai/cloudcli", self.app)
         (self.root / "node_modules").symlink_to(MODULES)
         (self.home / "tmp").mkdir(parents=True)
         self.write(".gitconfig", "[user]\nname = Demo\nemail = demo@example.com\n[init]\ndefaultBranch = main\n")
@@ -95,6 +95,10 @@ class Lab:
         # Otherwise every scripted turn would get one more reply.
         self.config = self.write(".cloudcli-cockpit/config.toml", NO_REMINDERS)
         self.config.parent.chmod(0o700)
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     def __enter__(self):
         return self

@@ -6,7 +6,7 @@ import json
 import os
 import shlex
 import signal
-import urllib.error
+import sqlite3
 import uuid
 
 import aiohttp
@@ -84,9 +84,11 @@ class Chat(Session):
         self.id = until(self._provider_id)
 
     def _provider_id(self):
-        with contextlib.suppress(urllib.error.HTTPError):
-            return self.lab.api("GET", f"/api/providers/sessions/{self.host_id}/provider-id")["sessionId"]
-        return None
+        """From the host's database, since older versions have no route for it."""
+        with contextlib.closing(sqlite3.connect(f"file:{self.lab.home}/.cloudcli/auth.db?mode=ro", uri=True)) as db:
+            return db.execute(
+                "SELECT provider_session_id FROM sessions WHERE session_id = ?", (self.host_id,)
+            ).fetchone()[0]
 
     def send(self, prompt, *replies):
         if replies:
