@@ -1,5 +1,6 @@
 """Share reading among the cores, in a process without threads. A pool would take longer to start than this to run."""
 
+import contextlib
 import os
 from collections.abc import Callable
 
@@ -30,10 +31,9 @@ def read_in_forks(read: Callable[[SessionRecords], object], unread: list[Session
     done = work()
     os.close(tickets)
     for pid, results in forks:
-        with open(results, "rb") as pipe:
-            returned = pipe.read()
-        if os.waitpid(pid, 0)[1] == 0:
-            done += msgspec.msgpack.decode(returned, type=list[SessionRecords])
+        with open(results, "rb") as pipe, contextlib.suppress(msgspec.DecodeError):
+            done += msgspec.msgpack.decode(pipe.read(), type=list[SessionRecords])
+        os.waitpid(pid, 0)
     return done
 
 

@@ -11,7 +11,7 @@ from msgspec import Raw, Struct
 from plugin_server.records import markup, turns
 from plugin_server.records.facts import Call, Mark, Step, Transcript
 from plugin_server.records.files import Lines
-from plugin_server.records.rows import NOTHING, Row, decode, decode_leniently
+from plugin_server.records.rows import NOTHING, decode, decode_leniently
 
 QUESTION_TOOL = "request_user_input"
 _FILE = re.compile(r"rollout-.*?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl")
@@ -91,7 +91,7 @@ def add_rollout_lines(facts: Transcript, lines: Lines) -> bool:
             if not turns.pass_over_damage(facts, line, number):
                 return False
         elif row.payload:
-            _READERS.get(row.type, _ignore)(facts, row.payload, Row(timestamp=row.timestamp).mark(number))
+            _READERS.get(row.type, _ignore)(facts, row.payload, Mark(number, row.timestamp))
         elif bare := decode_leniently(line, _Payload):
             _bare_item(facts, bare, Mark(number))
     return True

@@ -1,5 +1,6 @@
 """What a session's files say, reduced to what the rules need. All of it is cached between runs."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct, field
@@ -16,10 +17,17 @@ Fate = Literal["committed", "unpushed", "pushed", "merged"]
 
 
 class Mark(Struct, array_like=True, frozen=True, gc=False):
-    """A row: its line number, and its own timestamp in seconds."""
+    """A row: its line number and its own timestamp, which stays text because few are ever looked at."""
 
     line: int = 0
-    at: float = 0
+    timestamp: str | None = None
+
+    @property
+    def at(self) -> float:
+        try:
+            return datetime.fromisoformat(self.timestamp or "").timestamp()
+        except (ValueError, OverflowError):
+            return 0
 
 
 class Call(Struct, array_like=True, gc=False):

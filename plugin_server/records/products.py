@@ -13,6 +13,7 @@ EDIT_TOOLS = frozenset({"Edit", "Write", "MultiEdit", "NotebookEdit"})
 TOOLS = EDIT_TOOLS | {"Bash", PLAN_TOOL}
 KEPT_EDITS = 2000
 KEPT_COMMITS = 200
+_RUNS_GIT = re.compile(rb"g(?:it|h) ").search
 _COMMITTING = re.compile(rb"git [^|;&]{0,200}?\b(?:commit|cherry-pick|revert)\b")
 _COMMIT_LINE = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,64})\] (.*)", re.MULTILINE)  # as git prints it
 _PR_STATES = {"created": "open", "reopened": "open", "merged": "merged", "closed": "closed"}
@@ -44,7 +45,7 @@ class _Result(Struct, rename="camel"):
 
 def apply(facts: Transcript, call: Call, row: Row, block: Block, mark: Mark) -> None:
     if call.tool == "Bash":
-        if b"git " in call.input or b"gh " in call.input:
+        if _RUNS_GIT(call.input):
             _git_command(facts, call, row, block, mark)  # a command can commit and then fail
     elif block.is_error:
         return

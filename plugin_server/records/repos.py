@@ -13,13 +13,9 @@ def repo_of(cwd: str, home: str) -> str:
     """The main checkout behind `cwd`, or the folder itself outside git."""
     if not os.path.isabs(cwd):
         return cwd
-    for folder in (start := Path(cwd), *start.parents):
-        if str(folder) == home:
-            break  # dotfiles kept in git do not make every folder one project
-        if os.path.isdir(folder / ".git"):
-            return str(folder)
-        if os.path.isfile(folder / ".git"):
-            return _main_checkout(folder)
+    root = checkout_of(os.path.normpath(cwd))
+    if root and root != home:  # dotfiles kept in git do not make every folder one project
+        return root if os.path.isdir(f"{root}/.git") else _main_checkout(Path(root))
     for marker in _WORKTREE_FOLDERS:
         cwd = cwd.partition(marker)[0]
     return cwd

@@ -1,23 +1,18 @@
 """The few fields of a transcript row that matter. Everything else is skipped without being built."""
 
 import re
-from datetime import datetime
 from functools import cache
 from typing import TypeVar
 
 import msgspec
 from msgspec import Raw, Struct, field
 
-from plugin_server.records.facts import Mark
 from plugin_server.records.files import UNDECODABLE
 
 T = TypeVar("T")
 NOTHING = Raw(b"null")
 # Claude Code cuts long texts by UTF-16 unit, which can leave half an emoji that strict JSON forbids.
 _ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.IGNORECASE)
-
-
-_moment = datetime.fromisoformat
 
 
 class Block(Struct, gc=False):
@@ -54,27 +49,28 @@ class CommandRun(Struct, gc=False):
 
 
 class Row(Struct, rename="camel", gc=False):
-    type: str = ""
-    subtype: str | None = None
-    uuid: str | None = None
+    # The commonest first and as they are written, which is the order that msgspec tries.
     parent_uuid: str | None = None
-    timestamp: str | None = None
+    is_sidechain: bool | None = None
     cwd: str | None = None
     version: str | None = None
+    message: Message | None = None
+    type: str = ""
+    uuid: str | None = None
+    timestamp: str | None = None
+    tool_use_result: Raw = NOTHING
     entrypoint: str | None = None
-    is_sidechain: bool | None = None
+    subtype: str | None = None
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
     queue_transcript_only: bool | None = None
     is_api_error_message: bool | None = None
     turn_origin: str | None = None
     origin: Origin | None = None
-    message: Message | None = None
     attachment: Attachment | None = None
     content: Raw = NOTHING
     operation: str | None = None
     tool_use_id: str | None = None
-    tool_use_result: Raw = NOTHING
     tool_call_ended: str | None = None
     tool_denial_kind: str | None = None
     tool_ends_turn: bool | None = None
@@ -85,12 +81,6 @@ class Row(Struct, rename="camel", gc=False):
     pr_url: str | None = None
     total_cost: float | None = field(default=None, name="totalCostUSD")
     command_run: CommandRun | None = None
-
-    def mark(self, line: int) -> Mark:
-        try:
-            return Mark(line, _moment(self.timestamp or "").timestamp())
-        except (ValueError, OverflowError):
-            return Mark(line)
 
 
 decode_sound_row = msgspec.json.Decoder(Row).decode

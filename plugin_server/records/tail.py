@@ -1,5 +1,6 @@
 """The end of a session's last turn, read when someone asks. It is shown or quoted, and never decides anything."""
 
+from plugin_server.records.facts import Mark
 from plugin_server.records.files import MAX_FILE, open_record
 from plugin_server.records.rows import decode_row, texts_of
 
@@ -12,5 +13,7 @@ def last_words(transcript: str, since: float) -> str:
     with file:
         file.seek(max(0, found.st_size - LOOKED_AT))
         rows = filter(None, map(decode_row, file.read(LOOKED_AT).splitlines()))
-    replies = (row for row in rows if row.type == "assistant" and not row.is_sidechain and row.mark(0).at >= since)
+    replies = (
+        row for row in rows if row.type == "assistant" and not row.is_sidechain and Mark(0, row.timestamp).at >= since
+    )
     return "\n\n".join(text for row in replies if row.message for text in texts_of(row.message.content))[-KEPT:]

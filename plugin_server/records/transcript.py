@@ -1,5 +1,7 @@
 """Fold a transcript's rows, in file order, into facts about its turns."""
 
+import re
+
 from plugin_server.records import markup, products, steps, work
 from plugin_server.records.facts import Call, Mark, Phase, Transcript
 from plugin_server.records.files import UNDECODABLE, Lines
@@ -8,8 +10,10 @@ from plugin_server.records.turns import PROMPT_LIMIT, add_prompt, move, open_tur
 
 KEPT_ANCHORS = 8
 ROOT = ""  # the parent of a first row
-# Rows that no reader wants, and that make up much of a transcript.
-PASSED_OVER: tuple[bytes, ...] = (b'progress"', b"api-request", b'file-history-snapshot"')
+# A line's first type, captured where it is of a row that no reader wants. Such rows make up much of a transcript.
+# Inside a string these quotes would be escaped, and no object that opens earlier has one of these types.
+PASSED_OVER = re.compile(rb'"type":"(progress"|api-request|file-history-snapshot")?')
+_IN_BACKGROUND = re.compile(rb"backgroundTaskId").search
 PERSON = (None, "sdk", "human")
 _AFTER_REPLY: dict[str | None, Phase] = {
     "end_turn": "ended",
@@ -30,10 +34,9 @@ def add_agent_lines(facts: Transcript, lines: Lines) -> bool:
 
 def _add_lines(facts: Transcript, lines: Lines, sidechain: bool) -> bool:
     """Every row of every transcript passes through this loop, which is why it calls so little."""
-    reader_of, passed_over = _READERS.get, PASSED_OVER
+    reader_of, first_type = _READERS.get, PASSED_OVER.search
     for line, number in lines:
-        # Inside a string these quotes would be escaped, and no object that opens earlier has one of these types.
-        if line.startswith(passed_over, line.find(b'"type":"', 0, 800) + 8) and line[-1] == 10:
+        if (found := first_type(line, 0, 800)) and found.lastindex and line[-1] == 10:
             continue
         row: Row | None
         try:
@@ -74,7 +77,7 @@ def _person_speaks(facts: Transcript, row: Row, text: str, mark: Mark) -> None:
 def _user(facts: Transcript, row: Row, number: int) -> None:
     if row.message is None or row.is_compact_summary:
         return
-    mark, content = row.mark(number), row.message.content
+    mark, content = Mark(number, row.timestamp), row.message.content
     results = 0
     for block in () if isinstance(content, str) else content:
         if block.type == "tool_result":
@@ -124,8 +127,7 @@ def _tool_result(facts: Transcript, row: Row, block: Block, mark: Mark) -> None:
         elif call.tool in products.TOOLS:
             products.apply(facts, call, row, block, mark)
     # Bash's is the commonest result by far, and matters there only if the command went to the background.
-    is_plain = call is not None and call.tool == "Bash" and b"backgroundTaskId" not in bytes(row.tool_use_result)
-    if not is_plain and (call is None or call.tool in work.TOOLS):
+    if call is None or (_IN_BACKGROUND(row.tool_use_result) if call.tool == "Bash" else call.tool in work.TOOLS):
         work.apply_result(facts, call, row, block, mark)
     if row.tool_ends_turn:
         move(facts, "ended", mark)
@@ -137,7 +139,7 @@ def _assistant(facts: Transcript, row: Row, number: int) -> None:
     message = row.message
     if message is None:
         return
-    mark = row.mark(number)
+    mark = Mark(number, row.timestamp)
     if row.is_api_error_message:
         facts.error = markup.one_line(" ".join(texts_of(message.content)))
         move(facts, "failed", mark)
@@ -170,14 +172,14 @@ def _system(facts: Transcript, row: Row, number: int) -> None:
     if row.subtype == "compact_boundary":
         facts.compactions += 1
     elif row.subtype == "turn_duration" and facts.phase in ("open", "closing"):
-        move(facts, "ended", row.mark(number))
+        move(facts, "ended", Mark(number, row.timestamp))
     elif row.subtype == "stop_hook_summary" and facts.phase == "closing":
         facts.phase = "ended"
     elif row.subtype == "away_summary" or (row.command_run and row.command_run.command == "recap"):
         text = "".join(texts_of(row.content)).removesuffix(markup.RECAP_HINT)
         facts.recap = markup.one_line(markup.tag(text, "local-command-stdout") or text, PROMPT_LIMIT)
     elif row.subtype == "local_command" and markup.command_line("".join(texts_of(row.content))) in markup.EXIT_COMMANDS:
-        facts.exited = row.mark(number)
+        facts.exited = Mark(number, row.timestamp)
 
 
 def _attachment(facts: Transcript, row: Row, number: int) -> None:
@@ -187,14 +189,14 @@ def _attachment(facts: Transcript, row: Row, number: int) -> None:
     text = markup.typed_text(texts_of(queued.prompt))
     from_person = queued.command_mode in (None, "prompt") and (queued.origin is None or queued.origin.kind == "human")
     if text.startswith(markup.NOTIFICATION):
-        work.notify(facts, text, row.mark(number))
+        work.notify(facts, text, Mark(number, row.timestamp))
     elif from_person and text and not queued.is_meta:
-        add_prompt(facts, text, row.mark(number), [])
+        add_prompt(facts, text, Mark(number, row.timestamp), [])
 
 
 def _queue_operation(facts: Transcript, row: Row, number: int) -> None:
     if row.operation == "enqueue" and (text := "".join(texts_of(row.content))).startswith(markup.NOTIFICATION):
-        work.notify(facts, text, row.mark(number))
+        work.notify(facts, text, Mark(number, row.timestamp))
 
 
 def _call_started(facts: Transcript, row: Row, _number: int) -> None:
@@ -222,7 +224,7 @@ def _cost(facts: Transcript, row: Row, number: int) -> None:
 
 def _pr_link(facts: Transcript, row: Row, number: int) -> None:
     if row.pr_number:
-        products.note_pull_request(facts, row.pr_number, row.pr_url or "", row.mark(number))
+        products.note_pull_request(facts, row.pr_number, row.pr_url or "", Mark(number, row.timestamp))
 
 
 _READERS = {

@@ -23,7 +23,6 @@ class Readings(Generic[T]):
     def __init__(self) -> None:
         self.data: dict[str, T] = {}
         self.states: dict[str, SourceState] = {}
-        self.asked_at = 0.0
         self._asking = asyncio.Lock()
 
     async def refresh(
@@ -40,7 +39,6 @@ class Readings(Generic[T]):
             told()
 
         async with self._asking:
-            self.asked_at = time.time()
             self.data = {name: data for name, data in self.data.items() if name in readers}
             self.states = {name: self.states.get(name) or SourceState(name, False, "Asking…", None) for name in readers}
             await asyncio.gather(*map(read, readers))

@@ -108,5 +108,5 @@ class Prompts(Duty):
 
 def _prompt(pending: Pending, timeout: float) -> HostPrompt:
     at = pending.received_at.timestamp()
-    call = Call(pending.request_id, pending.tool_name, bytes(pending.input), Mark(0, at))
+    call = Call(pending.request_id, pending.tool_name, bytes(pending.input), Mark(0, pending.received_at.isoformat()))
     return HostPrompt(call, at + timeout if kind_of(call.tool) == "permission" else None)

@@ -1,34 +1,18 @@
 """Every command that a page can send: each subclass of `Command` in these modules, by the name in its `do`."""
 
+from importlib import import_module
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from plugin_server.errors import Refusal
-from plugin_server.web import (
-    inbox_commands,
-    outbox_commands,
-    panel_commands,
-    session_commands,
-    task_commands,
-    topic_commands,
-    view_commands,
-)
 from plugin_server.web.caller import Command
 
-_MODULES = (
-    inbox_commands,
-    outbox_commands,
-    panel_commands,
-    session_commands,
-    task_commands,
-    topic_commands,
-    view_commands,
-)
+_SUBJECTS = ("inbox", "outbox", "panel", "session", "task", "topic", "view")
 COMMANDS: dict[str, type[Command]] = {
     name: kind
-    for module in _MODULES
-    for kind in vars(module).values()
+    for subject in _SUBJECTS
+    for kind in vars(import_module(f"plugin_server.web.{subject}_commands")).values()
     if kind in Command.__subclasses__()
     for name in get_args(kind.__annotations__["do"])
 }

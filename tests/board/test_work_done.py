@@ -1,6 +1,7 @@
 """The gains in speed, guarded by counting work and by comparing with a plain reading."""
 
 import os
+import re
 
 import msgspec
 import pytest
@@ -22,7 +23,7 @@ def test_forks_and_passing_over_rows_change_no_answer(home, monkeypatch, cases):
     monkeypatch.setattr(library, "PARALLEL_FROM", 0)
     quick = printed(home)
     monkeypatch.setattr(library, "PARALLEL_FROM", float("inf"))
-    monkeypatch.setattr(transcript, "PASSED_OVER", ())
+    monkeypatch.setattr(transcript, "PASSED_OVER", re.compile(b""))
     assert printed(home) == quick
 
 
