@@ -16,6 +16,7 @@ from plugin_server.host.location import BUILT
 from plugin_server.local_socket import ask_server
 from plugin_server.places import Places
 
+_DRAWER = ".pwa-menu-button", ".fixed.inset-0.z-50.visible"
 _SCROLL = """async () => {
     const list = document.querySelector('.cp-list'), long = [];
     new PerformanceObserver((tasks) => long.push(...tasks.getEntries())).observe({ type: 'longtask' });
@@ -50,6 +51,12 @@ def stock(lab, chromium):
         taken.append((time.time() - began) * 1000)
         time.sleep(random.uniform(0, 6))  # it polls, so the moment matters
     yield "CloudCLI: new transcript to row", clocks.spread(taken)
+    page.close()
+    page = clocks.open_page(chromium, lab, PHONE, f"/session/{probe.id}")
+    page.wait_for_selector(_DRAWER[0])
+    page.wait_for_timeout(3000)
+    clocks.slow_down(page)
+    yield "CloudCLI: drawer, CPU slowed 4x", f"{clocks.tap(page, *_DRAWER):.0f} ms"
     page.close()
 
 
@@ -89,7 +96,7 @@ def taps(lab, chromium):
     rows = page.locator("[data-cockpit-session]").count()
     steps = {
         "sidecar": ('[aria-label="Sidecar"]', ".cp-track"),
-        "drawer": (".pwa-menu-button", ".fixed.inset-0.z-50.visible"),
+        "drawer": _DRAWER,
         "one tab": (".cp-tab:nth-child(2)", '.cp-tab:nth-child(2)[aria-pressed="true"]'),
         "All": (".cp-tab", '.cp-tab:first-child[aria-pressed="true"]'),
     }

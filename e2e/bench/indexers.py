@@ -1,8 +1,10 @@
 """`cockpit status` beside two other programs that read the same files."""
 
 import shutil
+import statistics
 import subprocess
 import sys
+from functools import partial
 
 from e2e.bench.clocks import COCKPIT, seconds
 from e2e.rig.lab import CHECKOUT
@@ -21,8 +23,11 @@ def install_peers():
 
 def measure(lab, with_agentsview):
     status, cache = [COCKPIT, "status", "--json"], lab.home / ".cloudcli-cockpit/cache"
-    cold = seconds(lab, status, 5, lambda: shutil.rmtree(cache, ignore_errors=True))
-    peer = seconds(lab, [CCUSAGE, "claude", "session", "--offline", "--json"], 5)
+    commands = status, [CCUSAGE, "claude", "session", "--offline", "--json"]
+    forget = partial(shutil.rmtree, cache, ignore_errors=True)
+    # By turns, so that a busy moment of the machine slows both.
+    turns = [[seconds(lab, command, 1, forget) for command in commands] for _ in range(9)]
+    cold, peer = map(statistics.median, zip(*turns, strict=True))
     yield "Cold status", f"{cold:.2f} s; ccusage {peer:.2f} s; {cold / peer:.2f}x"
     warm = seconds(lab, status)
     if with_agentsview:
