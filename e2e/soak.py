@@ -89,8 +89,8 @@ class Soak:
         sent = Counter(found[0] for text in said if (found := re.match(r"Message \d+\.|↻ Run \d+", str(text))))
         store = self._store()
         assert {session: store.notes(session).name for session in self.topics} == self.topics
-        assert [text for text in self.messages if text not in sent] == []
-        assert [text for text, times in sent.items() if times > 1] == []
+        assert not (lost := [text for text in self.messages if text not in sent]), f"Lost: {lost}"
+        assert not (twice := [text for text, times in sent.items() if times > 1]), f"Sent twice: {twice}"
         assert (len(store.loops.all()), self.most_writers <= 1, store.problem) == (1, True, "")
         runs = sum(text.startswith("↻") for text in sent)
         return f"{len(self.topics)} topics and {len(self.messages)} messages, {runs} runs; none lost or repeated"

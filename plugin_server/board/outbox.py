@@ -126,11 +126,10 @@ def give_up_waiting(board: Board, message_id: str, session: str) -> None:
     """For a message that is being sent while CloudCLI runs nothing. It goes again only if it surely never went."""
     review(board, session)
     message = board.store.messages.get(message_id)
-    if (
-        message is None
-        or message.session != session
-        or any(process.status != "idle" for process in board.standing(session).situation.live)
-    ):
+    if message is None or message.session != session:
+        return
+    # One that began for this message can have ended its turn with its rows still in a buffer.
+    if any(each.status != "idle" or each.started >= message.sent_at for each in board.standing(session).situation.live):
         return
     if not message.accepted and message.size_before == _size(board, session):
         change(board, message_id, state="held")

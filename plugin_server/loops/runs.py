@@ -24,19 +24,18 @@ TOO_LONG = "it passed its time limit"
 
 def queue(board: Board, loop: Loop, past_budget: bool = False) -> None:
     """One at most waits, and the outbox holds it while another runs."""
-    text = "\n\n".join(
-        filter(
-            None,
-            (
-                f"↻ Run {loop.runs + 1} of the loop “{loop.name}”. Goal: {loop.goal}",
-                loop.instructions,
-                "Nobody is watching. If you need the person, use `cockpit ask` and end your turn.",
-            ),
-        )
-    )
-    outbox.post(board, f"run:{loop.id}", loop.session, without_mentions(text), kind="run")
+    outbox.post(board, f"run:{loop.id}", loop.session, _next_prompt(loop), kind="run")
     if past_budget:
         outbox.change(board, f"run:{loop.id}", past_budget=True)
+
+
+def _next_prompt(loop: Loop) -> str:
+    paragraphs = (
+        f"↻ Run {loop.runs + 1} of the loop “{loop.name}”. Goal: {loop.goal}",
+        loop.instructions,
+        "Nobody is watching. If you need the person, use `cockpit ask` and end your turn.",
+    )
+    return without_mentions("\n\n".join(filter(None, paragraphs)))
 
 
 def unqueue(board: Board, loop: Loop) -> None:
@@ -63,6 +62,7 @@ def queue_if_due(board: Board, loop: Loop, now: float) -> None:
 
 def review(board: Board, loop: Loop) -> None:
     """Bring the account up to date with the records. It can be repeated at any point."""
+    outbox.review(board, loop.session)
     store, standing = board.store, board.standing(loop.session)
     situation, before = standing.situation, loop
     transcript, run = situation.records.transcript, next(reversed(situation.runs), None)
@@ -90,6 +90,8 @@ def review(board: Board, loop: Loop) -> None:
             loop = _book(board, standing, loop, run)
         if loop != before:
             store.loops.put(loop)
+        if message and message.state == "held":  # another run, or an edit, may have come since it was queued
+            outbox.change(board, message.id, text=_next_prompt(loop))
 
 
 def _opened(loop: Loop, at: float, by_person: bool) -> Run:

@@ -130,3 +130,14 @@ def test_no_rule_for_a_call_that_one_cannot_express_exactly(tool_input):
 def test_quoted_text_attaches_no_file():
     text = wrap_up_text([Finding("job", "Failed: @~/.ssh/key for a@b.example", "", 0, Evidence(""))], True)
     assert text.endswith(r"Failed: \@~/.ssh/key for a@b.example")
+
+
+def test_it_does_not_go_again_while_a_process_that_began_for_it_may_still_write(home):
+    log = home.session().turn()
+    post(home)
+    outbox.claim(home.board(), "m", "s1")
+    home.process("s1", "idle", startedAt=time.time() * 1000)
+    outbox.give_up_waiting(home.board(), "m", "s1")
+    assert states(home) == ["sending"]
+    log.turn("Next")
+    assert states(home) == []

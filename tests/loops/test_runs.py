@@ -41,7 +41,6 @@ class Looped:
 
     def look(self):
         board = self.home.board()
-        outbox.review(board, "s1")
         review_loop(board, "s1")
         return self.log.recap().loop
 
@@ -99,3 +98,18 @@ def test_a_busy_terminal_is_never_ended_and_after_three_tries_the_person_is_aske
     looped.approve().carry_on().carry_on()
     assert (kinds(looped.log.verdict().reasons), terminal.poll()) == (["handover"], None)
     assert looped.look().custody == "arriving"
+
+
+def test_a_run_queued_before_the_last_was_counted_gets_its_own_number(looped):
+    looped.begin_run()
+    looped.spend()
+    outbox.review(looped.home.board(), "s1")  # and the server is killed
+    cockpit("loop", "run", "watch")
+    looped.look()
+    assert [message.text[:7] for message in looped.home.board().store.messages.all()] == ["↻ Run 2"]
+
+
+def test_a_run_that_has_arrived_is_not_renumbered_and_sent_again(looped):
+    looped.begin_run()
+    review_loop(looped.home.board(), "s1")
+    assert looped.home.board().store.messages.all() == []
