@@ -1,7 +1,7 @@
 // What the three panels share: asking the server, and saying how far its answer can be trusted.
 import { CircleHelp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { epoch, layout, outage } from "../core/board";
 import { ago } from "../core/clock";
 import { request } from "../core/connection";
@@ -22,7 +22,7 @@ export const hold = new Hold();
 export function usePanel<Answer extends Sourced>(command: { do: string } & Record<string, unknown>) {
   const [state, setState] = useState<{ to: string; answer?: Answer; error?: string }>();
   const asked = JSON.stringify(command);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let wanted = true;
     const ask = () =>
       document.hidden ||

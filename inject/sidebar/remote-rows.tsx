@@ -1,5 +1,5 @@
 // Rows that the page does not hold: a shelf or a search, asked for a part at a time.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { epoch, layout, rows } from "../core/board";
 import { request } from "../core/connection";
 import type { Row, RowPage } from "../core/protocol";
@@ -22,7 +22,8 @@ export function RemoteRows({ command, once, whenEmpty }: RemoteRowsProps) {
   const [answer, setAnswer] = useState<{ to: string; page?: RowPage; error?: string }>();
   const asked = JSON.stringify(once ? command : { ...command, limit });
   const changes = once ? [] : [epoch.value, layout.revision.value, layout.sections.value];
-  useEffect(() => {
+  // Before the paint, so that the server works while the browser does.
+  useLayoutEffect(() => {
     let wanted = true;
     request<RowPage>(JSON.parse(asked)).then(
       (page) => wanted && setAnswer({ to: asked, page }),

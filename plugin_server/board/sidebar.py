@@ -66,6 +66,7 @@ class Sidebar:
         self._board = board
         self._rows: dict[str, Row] = {}
         self._places: dict[str, float] = {}  # a current row's place among those as urgent as it
+        self._counts: dict[str, Counter[str]] = defaultdict(Counter)  # of rows, by repository and kind
         self._layout: dict[str, Any] = {}
         self._revision = 0  # of all rows, so that a page knows when to ask again for a shelf or a search
 
@@ -78,7 +79,7 @@ class Sidebar:
         shown, gone = [], []
         for session in sessions:
             verdict = self._board.verdicts.get(session)
-            row, old = verdict and self._row(verdict), self._rows.pop(session, None)
+            row, old = self._row(verdict) if verdict else None, self._rows.pop(session, None)
             place = self._places.pop(session, None)
             if verdict and row:
                 self._rows[session] = row
@@ -87,6 +88,8 @@ class Sidebar:
             regroup |= row != old or place != self._places.get(session)
             if row == old:
                 continue
+            self._count(row, +1)
+            self._count(old, -1)
             if row and row.shelf == "current":
                 shown.append(row)
             elif place is not None:
@@ -117,17 +120,19 @@ class Sidebar:
             dismissible=tuple(each.key for each in (*verdict.reasons, *verdict.loose_ends) if each.key),
         )
 
+    def _count(self, row: Row | None, change: int) -> None:
+        if row:
+            self._counts[row.repo] += Counter({row.state if row.shelf == "current" else row.shelf: change})
+            if not self._counts[row.repo]:
+                del self._counts[row.repo]
+
     def _lay_out(self) -> dict[str, Any]:
-        by_repo: dict[str, Counter[str]] = defaultdict(Counter)
-        kinds = ((row.repo, row.state if row.shelf == "current" else row.shelf) for row in self._rows.values())
-        for (repo, kind), count in Counter(kinds).items():
-            by_repo[repo][kind] = count
-        repos = self._repos(by_repo)
+        repos, everything = self._repos(self._counts), Counter[str]()
         by_group: dict[str, Counter[str]] = defaultdict(Counter)
-        for path, counts in by_repo.items():
-            by_group[repos[path].group] += counts
+        for path, counts in self._counts.items():
+            by_group[repos[path].group].update(counts)
+            everything.update(counts)
         chosen = set(self._board.store.groups.values())
-        everything = sum(by_group.values(), Counter[str]())
         tabs = [
             _tab(group, by_group[group])
             for group in sorted(by_group, key=str.casefold)
