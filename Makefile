@@ -18,8 +18,9 @@ demo: build $(HOST_MODULES)/.installed
 	-$(MAKE) --silent services
 	$(BIN)/python -m e2e.demo
 
-test: check services $(OLDER_HOSTS) .venv/.browser $(HOST_MODULES)/.installed
-	$(BIN)/pytest -n 2
+test:
+	$(MAKE) --jobs 3 $(HOST_MODULES)/.installed check services $(OLDER_HOSTS) .venv/.browser
+	$(BIN)/pytest -n 3 --dist worksteal
 
 check: build .venv/.dev
 	$(BIN)/ruff check

@@ -33,7 +33,7 @@ def settings(shape):
 
 
 @pytest.mark.parametrize(
-    ("name", "command"), commands(main, "cockpit"), ids=lambda each: each if isinstance(each, str) else ""
+    ("name", "command"), list(commands(main, "cockpit")), ids=lambda each: each if isinstance(each, str) else ""
 )
 def test_a_command_and_its_options(name, command):
     assert f"`{name}" in PAGES[ROOT / "docs/commands.md"]

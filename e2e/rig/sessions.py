@@ -85,7 +85,8 @@ class Chat(Session):
 
     def _provider_id(self):
         """From the host's database, since older versions have no route for it."""
-        with contextlib.closing(sqlite3.connect(f"file:{self.lab.home}/.cloudcli/auth.db?mode=ro", uri=True)) as db:
+        path = self.lab.env.get("DATABASE_PATH", self.lab.home / ".cloudcli/auth.db")
+        with contextlib.closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as db:
             return db.execute(
                 "SELECT provider_session_id FROM sessions WHERE session_id = ?", (self.host_id,)
             ).fetchone()[0]
