@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import statistics
 import threading
 import time
 from pathlib import Path
@@ -88,12 +89,11 @@ def latencies(lab, page):
     yield "  in a session with 1,000 subagents", clocks.record_to_row(page, Probe(lab, "many").delegate(1000), 40)
 
 
-def taps(lab, chromium):
-    page = clocks.open_page(chromium, lab, PHONE, f"/session/{lab.chat('Say hello').done().host_id}")
+def first_taps(lab, chromium, host_id):
+    page = clocks.open_page(chromium, lab, PHONE, f"/session/{host_id}")
     page.wait_for_selector('[data-cockpit="badge"]')
     page.wait_for_timeout(3000)
     clocks.slow_down(page)
-    rows = page.locator("[data-cockpit-session]").count()
     steps = {
         "sidecar": ('[aria-label="Sidecar"]', ".cp-track"),
         "drawer": _DRAWER,
@@ -103,9 +103,16 @@ def taps(lab, chromium):
     taken = {name: clocks.tap(page, *step) for name, step in steps.items()}
     long_tasks = page.evaluate(_SCROLL)
     taken["search"] = clocks.tap(page, ".cp-search input", '[aria-label="Search results"] li', "the")
-    yield f"Taps, CPU slowed 4x, {rows} rows drawn", ", ".join(f"{name} {ms:.0f} ms" for name, ms in taken.items())
-    yield "Long tasks while scrolling", str(long_tasks)
     page.close()
+    return taken, long_tasks
+
+
+def taps(lab, chromium):
+    host_id = lab.chat("Say hello").done().host_id
+    pages, long_tasks = zip(*(first_taps(lab, chromium, host_id) for _ in range(5)), strict=True)
+    medians = {name: statistics.median(page[name] for page in pages) for name in pages[0]}
+    yield "First taps, CPU slowed 4x", ", ".join(f"{name} {ms:.0f} ms" for name, ms in medians.items())
+    yield "Long tasks while scrolling", str(sum(long_tasks))
 
 
 def measure(lab, idle_seconds):

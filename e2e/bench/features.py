@@ -31,6 +31,7 @@ def agent_side(lab, topics):
         Probe(lab, f"[subject-{'abcdefghij'[number % 10] * 4}{number}] one")
     session = lab.chat("Keep busy", bash("./job.sh never")).wrote("job.sh never")
     until(lambda: len(lab.cockpit("topic", "list").stdout.splitlines()) == topics)
+    time.sleep(15)  # CloudCLI takes a core while it indexes them
     yield f"Hooks, {topics} topics", ", ".join(f"{event} {taken * 1000:.0f} ms" for event, taken in hooks(lab, session))
     own = {"CLAUDE_CODE_SESSION_ID": session.id}
     commands = {
