@@ -3,7 +3,8 @@
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -181,7 +182,7 @@ class Sidebar:
             row for row in self._rows.values() if row.shelf == shelf and group in (None, repos[row.repo].group)
         )
 
-    def search(self, query: str) -> list[Row]:
+    def search(self, query: str) -> Iterator[Row]:
         """Rows of any shelf with all these words in their name, repository, id or last prompts."""
         words, repos = query.casefold().split(), self._layout["repos"]
 
@@ -190,7 +191,7 @@ class Sidebar:
             text = "\n".join((row.title, row.topic or "", repos[row.repo].name, *prompts)).casefold()
             return all(word in text or (len(word) >= 8 and row.id.startswith(word)) for word in words)
 
-        return _newest_first(filter(matches, self._rows.values()))
+        return filter(matches, _newest_first(self._rows.values()))
 
     def by_host_id(self, host_ids: Iterable[str]) -> list[Row]:
         wanted = set(host_ids)
@@ -201,7 +202,7 @@ class Sidebar:
 
 
 def _newest_first(rows: Iterable[Row]) -> list[Row]:
-    return sorted(rows, key=lambda row: (-row.minute, row.id))
+    return sorted(rows, key=attrgetter("minute", "id"), reverse=True)
 
 
 def _tab(group: str | None, counts: Counter[str]) -> Tab:

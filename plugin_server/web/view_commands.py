@@ -1,5 +1,6 @@
 """What a page can ask about the board, and say about itself."""
 
+from itertools import islice
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -62,10 +63,13 @@ class ListShelf(Command):
 class Search(Command):
     do: Literal["search"]
     query: str = Field(min_length=1, max_length=200)
-    limit: int = Field(ge=1)
+    limit: int = Field(ge=1, le=10**6)
 
     async def run(self, caller: Caller) -> dict[str, Any]:
-        return _page_of(await caller.live.call(lambda: caller.live.pages.sidebar.search(self.query)), self.limit)
+        def enough() -> list[Row]:  # one past the limit shows that there are more
+            return list(islice(caller.live.pages.sidebar.search(self.query), self.limit + 1))
+
+        return _page_of(await caller.live.call(enough), self.limit)
 
 
 class SearchConversations(Command):
