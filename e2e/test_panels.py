@@ -95,7 +95,7 @@ def test_the_gate_runs_beside_an_existing_hook_and_its_warnings_are_followed(lab
     screen = visit(session=session)
     expect(screen.show_panel("Review")).to_contain_text("2 found, high confidence, low effort")
     screen.button("Turn the gate off")
-    expect(screen.panel).to_contain_text("gate off")
+    expect(screen.panel).to_contain_text("Review before each push")
     assert hook.read_text() == "#!/bin/sh\ncat >>~/refs\n"
 
 

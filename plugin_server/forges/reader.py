@@ -60,7 +60,8 @@ class Forges:
 
     async def refresh(self, config: Config, wanted: Wanted, told: Callable[[], None] = lambda: None) -> None:
         chosen = {URL(each.url).host for each in config.forges.values()}
-        logins = {host: Forge(kind="github", url=f"https://{host}") for host in self._gh_hosts() if host not in chosen}
+        hosts = await asyncio.to_thread(self._gh_hosts)
+        logins = {host: Forge(kind="github", url=f"https://{host}") for host in hosts if host not in chosen}
         forges = logins | config.forges
         local = await asyncio.to_thread(clones.clones_among, wanted.folders if forges else ())
         readers: dict[str, Callable[[], Awaitable[Found]]]

@@ -65,9 +65,8 @@ class ShowReview(Command):
             standing = await live.call(lambda: live.board.standing(session))
             folder = standing.git.root or standing.situation.records.transcript.cwd
             folder, branch = await asyncio.to_thread(gate.checkout_and_branch, folder)
-            pull = clones.pull_of_branch(pulls, folder, branch) or next(
-                reversed(await live.call(lambda: pulls_of(standing))), None
-            )
+            pull = await asyncio.to_thread(clones.pull_of_branch, pulls, folder, branch)
+            pull = pull or next(reversed(await live.call(lambda: pulls_of(standing))), None)
         local = None
         if folder:
             key, is_on = await asyncio.to_thread(lambda: (gate.branch_key(folder, branch), gate_hook.is_on(folder)))
