@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from plugin_server.config import Settings
+from plugin_server.config import Config, Settings
 
 OFF = "[companion]\nask_for_report = false\n"
 
@@ -33,3 +35,17 @@ def test_a_bad_edit_names_its_line_and_leaves_the_last_good_settings(tmp_path, c
     settings.reload()
     assert cause in settings.problem
     assert settings.current.companion.ask_for_report is False
+
+
+HEADS = ["[companion]", "[forges.gitea]", "[[forges]]", "[oncall.pagerduty]", "[oncall]", '["a.(b"]', "[", "\0", "# x"]
+KEYS = ["ask_for_topic", "url", "kind", "teams", "folder", "forges", "forges.github", '""']
+VALUES = ["true", "7", "9" * 5000, "[1]", "{}", '""', '"http://a"', '"~\\u0000"', "1979-05-27", "[" * 2000, '"']
+SETTING = st.builds("{} = {}".format, st.sampled_from(KEYS), st.sampled_from(VALUES))
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(HEADS) | SETTING, max_size=4))
+def test_any_file_is_taken_whole_or_not_at_all(tmp_path, lines):
+    (path := tmp_path / "config.toml").write_text("\n".join(lines))
+    read = Settings(path)
+    assert not read.problem or (read.problem.startswith(str(path)) and read.current == Config())
