@@ -7,6 +7,7 @@ import time
 
 from playwright.sync_api import expect
 
+from e2e.bench.corpus import Probe
 from e2e.rig.background import until
 from e2e.rig.browser import DESKTOP, PHONE
 from e2e.rig.lab import ACCOUNT
@@ -133,6 +134,18 @@ def test_search_reaches_earlier_sessions_and_conversations(lab, visit):
     lab.api("GET", "/api/projects")
     screen.button("Search inside conversations")
     screen.shows(old, "ready", "zebra crossing")
+
+
+def test_a_long_search_comes_in_parts(lab, visit):
+    for number in range(60):
+        Probe(lab, f"invoice {number}")
+    screen = visit()
+    expect(screen.rows).to_have_count(60)
+    screen.sidebar.get_by_role("searchbox").fill("invoice")
+    expect(screen.rows).to_have_count(50)
+    screen.button("Show more")
+    expect(screen.rows).to_have_count(60)
+    expect(screen.sidebar).not_to_contain_text("Show more")
 
 
 def test_what_is_done_in_the_hosts_own_list_shows(lab, visit):

@@ -4,11 +4,12 @@ import shutil
 import time
 
 import pytest
+from watchdog.events import EventsLostEvent
 
 from plugin_server.board import live as live_module
 from plugin_server.board.live import Live
 from plugin_server.board.pages import Viewer
-from plugin_server.board.watcher import Observer
+from plugin_server.board.watcher import Observer, Watcher
 from tests.scratch import DAY, write
 
 
@@ -130,6 +131,18 @@ def test_without_file_events_it_says_so_and_stays_correct(home, open_page, monke
     page = open_page().shows("ready")
     log.prompt().error()
     assert "inotify watch limit reached" in page.shows("needs_you").layout["problems"][0]
+
+
+@pytest.mark.parametrize("is_announced", [True, False])
+def test_lost_events_are_made_up_for(home, open_page, monkeypatch, is_announced):
+    dispatch = Watcher.dispatch
+    monkeypatch.setattr(Watcher, "dispatch", lambda self, _: is_announced and dispatch(self, EventsLostEvent("")))
+    if not is_announced:
+        monkeypatch.setattr(live_module, "RESCAN_EVERY", 0.1)
+    log = home.session().turn()
+    page = open_page().shows("ready")
+    log.prompt().error()
+    page.shows("needs_you")
 
 
 def test_time_alone_settles_an_old_versions_last_text(home, open_page, monkeypatch):

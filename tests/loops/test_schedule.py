@@ -2,6 +2,8 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plugin_server.errors import Refusal
 from plugin_server.loops import schedule
@@ -49,3 +51,22 @@ def test_cron_runs_once_a_day_across_clock_changes(monkeypatch, start, times):
 
 def test_repeated_failures_back_off():
     assert [next_after(schedule_from("1m", None), 0, failures) for failures in (1, 2, 3, 999)] == [60, 300, 600, 21600]
+
+
+SPANS = st.lists(st.sampled_from(["1", "90", "0", "9" * 12, ".", "5", "٣", " ", "h", "m", "days", "every ", "-", "\0"]))
+FIELDS = st.lists(
+    st.sampled_from(["*", "*", "1", "0", "31", "99", "-", "/", ",", "L", "#", "W", "mon", "²"]), max_size=3
+)
+
+
+@settings(max_examples=300)
+@given(
+    SPANS.map(lambda parts: ("".join(parts), None))
+    | st.lists(st.just("*") | FIELDS.map("".join), min_size=5, max_size=5).map(lambda fields: (None, " ".join(fields)))
+)
+def test_any_text_is_refused_or_gives_a_later_run(typed):
+    try:
+        parsed = schedule_from(*typed)
+    except Refusal:
+        return
+    assert next_after(parsed, 1.8e9) > 1.8e9 if parsed else not any(typed)
