@@ -28,7 +28,8 @@ export function runClock(signal: AbortSignal): void {
 }
 
 /** How long ago, in at most four characters. */
-export function age(sinceMinute: number): string {
+export function age(moment: number): string {
+  const sinceMinute = Math.floor(moment / 60);
   const minutes = minute.value - sinceMinute;
   const [size, unit] = UNITS.find(([size]) => minutes >= size) ?? [];
   return !sinceMinute ? "" : size ? `${Math.floor(minutes / size)}${unit}` : "now";
@@ -46,6 +47,6 @@ export const clockTime = (moment: number): string =>
   new Date(moment * 1000).toLocaleString(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
 
 export function ago(moment: number): string {
-  const since = age(Math.floor(moment / 60));
+  const since = age(moment);
   return since === "now" ? "just now" : `${since} ago`;
 }

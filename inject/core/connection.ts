@@ -9,7 +9,7 @@ const HEARTBEAT_MS = 10_000;
 const PATIENCE_MS = 6000;
 const LONGEST_PAUSE_MS = 5000;
 
-type Command = { do: string } & Record<string, unknown>;
+export type Command = { do: string } & Record<string, unknown>;
 
 let socket: WebSocket | undefined;
 let isLive = false;

@@ -88,7 +88,7 @@ export function Card({ id, isOpen }: { id: string; isOpen: boolean }) {
 }
 
 function Clock({ item }: { item: Item }) {
-  if (!item.deadline) return <span>{age(Math.floor(item.at / 60))}</span>;
+  if (!item.deadline) return <span>{age(item.at)}</span>;
   return (
     <span role="timer" title="Then CloudCLI denies it">
       <Timer />

@@ -3,7 +3,7 @@ import { X } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { epoch, layout, outage } from "../core/board";
 import { closeDockSheet } from "../dock/view";
-import { IconButton } from "../ui/button";
+import { IconButton, ShowMore } from "../ui/button";
 import { Hold } from "../ui/hold";
 import { useMounted } from "../ui/use-mounted";
 import { Card, unfinished } from "./card";
@@ -40,11 +40,7 @@ export function Inbox({ hidden, alone }: InboxProps) {
         {ids.slice(0, limit.value).map((id) => (
           <Card key={id} id={id} isOpen={live.includes(id)} />
         ))}
-        {ids.length > limit.value && (
-          <button type="button" class="cp-more" onClick={() => (limit.value += 3 * PART)}>
-            Show more
-          </button>
-        )}
+        {ids.length > limit.value && <ShowMore onClick={() => (limit.value += 3 * PART)} />}
         {!ids.length && (alone || outage.value) && (
           <p class="cp-empty">{causes[0] ?? (isSure ? "Nothing waits for you." : "Still reading…")}</p>
         )}

@@ -43,7 +43,7 @@ function Entry({ update }: { update: Update }) {
   return (
     <li>
       <button type="button" onClick={open}>
-        <b dir="auto">{update.title}</b> <small>{age(Math.floor(update.at / 60))}</small>
+        <b dir="auto">{update.title}</b> <small>{age(update.at)}</small>
         <span dir="auto">{update.text}</span>
       </button>
       {update.message ? (

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { epoch, layout, outage } from "../core/board";
 import { ago } from "../core/clock";
-import { request } from "../core/connection";
+import { type Command, request } from "../core/connection";
 import { closeDockSheet } from "../dock/view";
 import { openSession } from "../host/navigation";
 import { Hold } from "../ui/hold";
@@ -19,7 +19,7 @@ export interface Sourced {
 
 export const hold = new Hold();
 
-export function usePanel<Answer extends Sourced>(command: { do: string } & Record<string, unknown>) {
+export function usePanel<Answer extends Sourced>(command: Command) {
   const [state, setState] = useState<{ to: string; answer?: Answer; error?: string }>();
   const asked = JSON.stringify(command);
   useLayoutEffect(() => {
@@ -74,7 +74,7 @@ export function Panel({ name, answer, cause, children }: PanelProps) {
 }
 
 /** Have the server start a briefed session, or find the one that it started, and go there. */
-export async function goToBriefed(command: { do: string } & Record<string, unknown>): Promise<void> {
+export async function goToBriefed(command: Command): Promise<void> {
   openSession(await request<string>(command));
   closeDockSheet();
 }

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { age, clockTime } from "../core/clock";
 import { request } from "../core/connection";
 import { Section } from "../sidecar/sections";
-import { IconButton } from "../ui/button";
+import { IconButton, ShowMore } from "../ui/button";
 import { likelyFolder } from "../ui/project-select";
 import { toast, toastFailure } from "../ui/toast";
 import { WorkButton } from "../ui/work-button";
@@ -66,11 +66,7 @@ export function OnCall() {
               return <Entry key={old.source + old.id} alert={now ?? old} gone={!now} />;
             })}
           </ul>
-          {total > alerts.length && (
-            <button type="button" class="cp-more" onClick={() => setLimit(limit + 50)}>
-              Show more
-            </button>
-          )}
+          {total > alerts.length && <ShowMore onClick={() => setLimit(limit + 50)} />}
         </Section>
       )}
       {!alerts.length && isSure && <p class="cp-empty">Nothing is firing.</p>}
@@ -89,7 +85,7 @@ function Entry({ alert, gone }: { alert: Alert; gone: boolean }) {
   const [icon, label, done] =
     action === "silence" ? [BellOff, "Silence for an hour", "Silenced"] : [Check, "Acknowledge", "Acknowledged"];
   const settle = () => request({ do: "settle_alert", source, alert: id }).then(() => toast(done), toastFailure);
-  const facts = [alert.priority, alert.area, age(Math.floor(alert.since / 60)), status !== "triggered" && status];
+  const facts = [alert.priority, alert.area, age(alert.since), status !== "triggered" && status];
   return (
     <li data-tone={status === "triggered" && alert.rank <= 1 ? "loose_ends" : "ready"} inert={gone}>
       <div class="cp-entry">

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { reviewPull } from "../dock/view";
 import { Section } from "../sidecar/sections";
+import { ShowMore } from "../ui/button";
 import { hold, Panel, type Sourced, usePanel } from "./frame";
 import { AddressButton, MergeButton, type PullRow } from "./pull-buttons";
 
@@ -25,11 +26,7 @@ export function MyPulls() {
               <Entry key={row.url} pull={latest.get(row.url) ?? row} gone={!latest.has(row.url)} />
             ))}
           </ul>
-          {total > rows.length && (
-            <button type="button" class="cp-more" onClick={() => setLimit(limit + 50)}>
-              Show more
-            </button>
-          )}
+          {total > rows.length && <ShowMore onClick={() => setLimit(limit + 50)} />}
         </Section>
       ))}
       {!groups.length && isSure && <p class="cp-empty">You have no open pull requests.</p>}

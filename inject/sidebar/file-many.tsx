@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { layout } from "../core/board";
 import { request } from "../core/connection";
 import type { RowPage } from "../core/protocol";
-import { Button } from "../ui/button";
+import { Button, ShowMore } from "../ui/button";
 import { Field } from "../ui/field";
 import { openSheet } from "../ui/sheet";
 import { toastFailure } from "../ui/toast";
@@ -49,11 +49,7 @@ function FileMany() {
             <RepoIcon repo={layout.repos.value[row.repo]} />
           </label>
         ))}
-        {ids.length > rows.length && (
-          <button type="button" class="cp-more" onClick={() => setLimit(limit + PART)}>
-            Show more
-          </button>
-        )}
+        {ids.length > rows.length && <ShowMore onClick={() => setLimit(limit + PART)} />}
         {found && !ids.length && <p class="cp-empty">No session without a topic{typed.value && " has that"}.</p>}
       </div>
       <div class="cp-buttons">

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { layout } from "../core/board";
-import { request } from "../core/connection";
+import { type Command, request } from "../core/connection";
 import { hostList } from "../host/projects";
 import { closeSheet } from "../ui/sheet";
 import { toast, toastFailure } from "../ui/toast";
@@ -9,7 +9,7 @@ import { NamePicker } from "./name-picker";
 
 interface TopicPickerProps {
   /** Which sessions move: the server's `move` or `rename_topic`, without the topic. */
-  command: { do: string } & Record<string, unknown>;
+  command: Command;
   current: string | null;
   label?: string;
   none?: string;

@@ -1,8 +1,9 @@
 // Rows that the page does not hold: a shelf or a search, asked for a part at a time.
 import { useLayoutEffect, useState } from "preact/hooks";
 import { epoch, layout, rows } from "../core/board";
-import { request } from "../core/connection";
+import { type Command, request } from "../core/connection";
 import type { Row, RowPage } from "../core/protocol";
+import { ShowMore } from "../ui/button";
 import { Bundles } from "./bundles";
 import { useRowsDrawn } from "./by-parts";
 import { useHeld } from "./hold";
@@ -11,7 +12,7 @@ import { SessionRow } from "./row";
 const PART = 50;
 
 interface RemoteRowsProps {
-  command: { do: string } & Record<string, unknown>;
+  command: Command;
   /** Ask once for everything, instead of again whenever the board changes. */
   once?: boolean;
   whenEmpty?: string;
@@ -44,11 +45,7 @@ export function RemoteRows({ command, once, whenEmpty }: RemoteRowsProps) {
         row={(row) => <FoundRow key={row.id} found={latest.get(row.id) ?? row} gone={!latest.has(row.id)} />}
       />
       {!page.total && <p class="cp-empty">{whenEmpty}</p>}
-      {page.total > page.rows.length && (
-        <button type="button" class="cp-more" onClick={() => setLimit(limit + PART)}>
-          Show more
-        </button>
-      )}
+      {page.total > page.rows.length && <ShowMore onClick={() => setLimit(limit + PART)} />}
     </>
   );
 }

@@ -20,7 +20,7 @@ function open(row: Row, event: MouseEvent) {
 }
 
 function Age({ minute }: { minute: number }) {
-  return <>{age(minute)}</>;
+  return <>{age(minute * 60)}</>;
 }
 
 interface RowProps {

@@ -38,3 +38,11 @@ export function IconButton({ icon: Icon, label, onClick }: IconButtonProps) {
     </button>
   );
 }
+
+export function ShowMore({ onClick }: { onClick(): void }) {
+  return (
+    <button type="button" class="cp-more" onClick={onClick}>
+      Show more
+    </button>
+  );
+}
