@@ -151,13 +151,13 @@ class Board:
             listing=listing,
             trees=self.checkouts.trees(session),
             messages=self.store.messages.of(session),
-            report=next(iter(self.store.reports.of(session)), None),
+            report=self.store.reports.first(session),
             declared=self.store.declared.of(session),
             releases=self.store.releases.of(session),
             detached=self._detached_of.get(session, []),
-            origin=(origin := next(iter(self.store.origins.of(session)), None)),
+            origin=(origin := self.store.origins.first(session)),
             pulls=self.pulls.near(records, origin),
-            loop=next(iter(self.store.loops.of(session)), None),
+            loop=self.store.loops.first(session),
             runs=self.store.runs.of(session),
             not_the_persons=frozenset(each.line for each in self.store.voiced.of(session)),
         )
@@ -180,7 +180,7 @@ class Board:
         ]
 
     def _before_its_transcript(self, session: str) -> SessionRecords | None:
-        loop, listing = next(iter(self.store.loops.of(session)), None), self.listings.get(session)
+        loop, listing = self.store.loops.first(session), self.listings.get(session)
         folder = loop.folder if loop else listing.folder if listing and self.store.origins.of(session) else None
         if folder is None:
             return None

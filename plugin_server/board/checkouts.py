@@ -80,10 +80,13 @@ class Checkouts:
 
     def trees(self, session: str) -> list[Tree]:
         return [
-            Tree(path, root.checkout, root.claims[session], root.last_edits, path not in self._stale | self._being_read)
+            Tree(path, root.checkout, root.claims[session], root.last_edits, self._is_read(path))
             for path in (self._known[session][1] if session in self._known else ())
             if (root := self._roots[path])
         ]
+
+    def _is_read(self, path: str) -> bool:
+        return path not in self._stale and path not in self._being_read
 
     def due(self) -> dict[str, Callable[[], Reading]]:
         """The readings to make, on any thread. Each goes to `accept`."""

@@ -151,12 +151,11 @@ class Inbox:
             item.actions = _ANSWERS[item.kind] if view else ["deny"]
             item.note = "" if view else "It cannot be shown in full here. Open the session to read it."
             yield item
-        in_terminal = any(process.in_terminal for process in situation.live)
-        if (held and not held.open) or (in_terminal and not held):
+        if (held and not held.open) or (situation.in_terminal and not held):
             item, call = self._item(verdict, reason, f"prompt:{reason.at}"), standing.prompt and standing.prompt.call
             item.view = (view_of(call, cwd) if call else None) or View()
             elsewhere = "CloudCLI does not hold this prompt. Answer it in the program that runs the session."
-            item.note = IN_TERMINAL if in_terminal else (held.problem if held else "") or elsewhere
+            item.note = IN_TERMINAL if situation.in_terminal else (held.problem if held else "") or elsewhere
             yield item
 
     def _updates(self) -> list[Update]:
@@ -189,12 +188,11 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
         return item
     if item.kind == "release":
         return _with_release(item, next(each for each in situation.releases if item.key == f"release:{each.id}"))
-    in_terminal = any(process.in_terminal for process in situation.live)
     item.actions, retry = ["dismiss"], "retry"
     if item.kind == "declared":
         asked = next(each for each in situation.declared if each.key == item.key)
         item.view = View(questions=[Question(asked.question, [Option(each) for each in asked.options])])
-        item.actions, item.note = (item.actions, IN_TERMINAL) if in_terminal else (["reply", "dismiss"], "")
+        item.actions, item.note = (item.actions, IN_TERMINAL) if situation.in_terminal else (["reply", "dismiss"], "")
     if item.kind == "missed_prompt":
         _, call = missed_calls(situation)[item.key]
         view = view_of(call, situation.records.transcript.cwd)
@@ -202,7 +200,7 @@ def _settled_by_a_button(standing: Standing, item: Item) -> Item:
         retry, item.note = ("allow_retry", "") if exact_rule(call) else ("retry", "On a retry it asks again.")
     if item.kind in _RETRIED:
         waiting = messages.get(retry_id(item.session, item.key))
-        if in_terminal:
+        if situation.in_terminal:
             item.note = IN_TERMINAL
         elif waiting and waiting.is_under_way:
             item.message, item.actions = waiting_of(standing, waiting), []

@@ -17,6 +17,7 @@ from plugin_server.loops.schedule import next_after, schedule_from, seconds_in
 from plugin_server.records.markup import one_line
 from plugin_server.rules.loop_entries import Loop, Suggestion, day_of, spend_on
 from plugin_server.rules.loops import LoopView, view_of
+from plugin_server.rules.reach import SKIPS_PROMPTS
 from plugin_server.topics import filing
 
 NAME_LIMIT = 60
@@ -92,7 +93,7 @@ class CreateLoop(_Settings, tag="loop_create", kw_only=True):
         settings, store = self.changes(), board.store
         if not {"goal", "schedule"} <= settings.keys():
             raise Refusal("A loop needs --goal, and --every or --cron.")
-        if self.permissions in ("auto", "bypassPermissions"):
+        if self.permissions in SKIPS_PROMPTS:
             self.require_person("let a loop skip permission prompts")
         loop_id = uuid.uuid4().hex[:12]
         session = board.find(self.own_session()).id if self.here else f"loop-{loop_id}"

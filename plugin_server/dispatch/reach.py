@@ -9,10 +9,10 @@ from msgspec import Struct
 from plugin_server.errors import Refusal, cause_of
 from plugin_server.records.files import read_document
 from plugin_server.rules.entries import Reach
+from plugin_server.rules.reach import SKIPS_PROMPTS
 from plugin_server.rules.situation import Situation
 
 _RULE = re.compile(r"(?:[^\s,(]|\([^)]*\))+")
-_SKIPS_PROMPTS = ("bypassPermissions", "auto")
 
 
 class _Permissions(Struct):
@@ -25,7 +25,7 @@ class _Settings(Struct):
 
 def inherited_from(parent: Situation, repo: str) -> Reach:
     mode = parent.records.transcript.mode or "default"
-    if mode in _SKIPS_PROMPTS:  # only the person can choose that for a task
+    if mode in SKIPS_PROMPTS:
         mode = "acceptEdits"
     if mode == "acceptEdits" and repo != parent.records.repo:  # the parent edits freely in its own folder alone
         mode = "default"

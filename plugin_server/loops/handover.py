@@ -61,9 +61,8 @@ def carry_on(board: Board, loop: Loop) -> None:
                 replace(runs.open_account(board, loop), custody="loop", next_at=next_at, missed=[], trouble="")
             )
     elif loop.tries < MOST_TRIES and time.time() >= loop.tried_at + TRY_EVERY:
-        in_terminal = any(process.in_terminal for process in situation.live)
         is_idle = standing.at_rest and all(process.status == "idle" for process in situation.live)
-        if in_terminal or is_idle:  # a turn under CloudCLI ends by itself
+        if situation.in_terminal or is_idle:  # a turn under CloudCLI ends by itself
             board.store.loops.put(replace(loop, tries=loop.tries + 1, tried_at=time.time()))
         if is_idle:
             end(situation.live)

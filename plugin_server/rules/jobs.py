@@ -40,6 +40,10 @@ class Jobs(Struct):
     def running_in_background(self) -> list[Job]:
         return [each.job for each in self.launches if each.job.status == "running" and each.work.background]
 
+    def awaited(self) -> list[Job]:
+        """All that still runs for the session outside its turn."""
+        return self.running_in_background() + [job for job in self.detached if not job.ended]
+
 
 def jobs_of(situation: Situation) -> Jobs:
     records, live = situation.records, situation.live

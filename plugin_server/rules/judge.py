@@ -68,7 +68,7 @@ def _decide(standing: Standing, reasons: list[Finding], loose_ends: list[Finding
         return "needs_you", Decision(reasons[0].kind, reasons[0].text, reasons[0].evidence)
     if turn.name == "running":
         return "working", Decision("turn_open", turn.text, turn.evidence)
-    for job in (*standing.jobs.running_in_background(), *(e for e in standing.jobs.detached if not e.ended)):
+    for job in standing.jobs.awaited():
         return "working", Decision("background_work", f"{job.kind.capitalize()} running: {job.label}", job.evidence)
     for process in situation.live:
         if process.status == "shell":

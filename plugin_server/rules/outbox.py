@@ -24,7 +24,7 @@ def hold_of(standing: Standing, message: Message) -> str:
     """Why the message must wait, or nothing."""
     situation, turn = standing.situation, standing.turn.name
     transcript, live = situation.records.transcript, situation.live
-    if any(process.in_terminal for process in live):
+    if situation.in_terminal:
         return IN_TERMINAL
     if situation.registry_problem or situation.records.path in situation.records.problems:
         return "Its records cannot be read"
@@ -51,7 +51,7 @@ def hold_of(standing: Standing, message: Message) -> str:
 def stopped_by_a_message(standing: Standing) -> str:
     """What CloudCLI would kill if it were sent a message now, or nothing."""
     doomed = [job for job in standing.jobs.running_in_background() if job.kind in ("agent", "workflow")]
-    return _in_words(doomed) if doomed and not any(each.in_terminal for each in standing.situation.live) else ""
+    return _in_words(doomed) if doomed and not standing.situation.in_terminal else ""
 
 
 def _in_words(jobs: list[Job]) -> str:

@@ -5,6 +5,8 @@ from typing import Any
 from plugin_server.rules.entries import Message, Reach
 from plugin_server.rules.situation import Situation
 
+SKIPS_PROMPTS = ("bypassPermissions", "auto")  # modes that only the person can choose for a task or a loop
+
 
 def options_for(
     situation: Situation, message: Message, chosen: dict[str, str], allowed: list[str], denied: list[str]

@@ -157,7 +157,7 @@ def _stands(standing: Standing, verdict: Verdict) -> str:
     if standing.turn.name == "running":
         call = next(iter(transcript.calls.values()), None)
         return describe(call, transcript.cwd) if call else "Writing its reply"
-    if running := [*standing.jobs.running_in_background(), *(job for job in standing.jobs.detached if not job.ended)]:
+    if running := standing.jobs.awaited():
         return f"Waits for {counted(len(running), 'background job')}"
     return f"Stopped with {counted(len(verdict.loose_ends), 'loose end')}" if verdict.loose_ends else "Ready for you"
 

@@ -95,6 +95,10 @@ class Situation(Struct):
     def live(self) -> list[Process]:
         return [process for process in self.processes if process.alive]
 
+    @property
+    def in_terminal(self) -> bool:
+        return any(process.in_terminal for process in self.live)
+
     def wrapped_up_by(self, prompt: Prompt) -> bool:
         """Whether this message belongs to a Wrap up that has not ended."""
         belongs = prompt.text.startswith(WRAP_UP_SKILL) or self.notes.wrap_up_at >= prompt.mark.at

@@ -32,6 +32,9 @@ class Ledger(Generic[E]):
         """Oldest first."""
         return list(self._by_session[session].values()) if session in self._by_session else []
 
+    def first(self, session: str) -> E | None:
+        return next(iter(self.of(session)), None)
+
     def all(self) -> list[E]:
         return [entry for entries in self._by_session.values() for entry in entries.values()]
 

@@ -63,7 +63,7 @@ class Delete(Command):
         listing = await caller.listing(self.session)
         situation = await caller.situation(self.session)
         # Its process would write the transcript again, without its beginning.
-        if any(process.in_terminal for process in situation.live):
+        if situation.in_terminal:
             raise Refusal("This session is open in a terminal. Exit there first.")
         if not await caller.live.call(lambda: standing_of(situation).at_rest):
             raise Refusal("This session is still running. Stop it first.")

@@ -69,7 +69,7 @@ class RemoveWorktree(Command):
     def _unused(self, board: Board) -> Worktree | None:
         standing = board.standing(self.session)
         tree = standing.situation.origin and standing.situation.origin.worktree
-        if not tree or not standing.at_rest or any(not job.ended for job in standing.jobs.detached):
+        if not tree or not standing.at_rest or standing.jobs.awaited():
             return None
         others = (e for e in board.registry.processes.values() if e.alive and e.session_id != self.session)
         folders = [*(each.cwd for each in others), *(e.folder for e in board.store.loops.all() if e.has_the_session)]
